@@ -16,6 +16,6 @@ for header in $(grep -lE '^BB_(CELL|COLUMN|UP_DOWN)_KERNEL' gpu/*/*_kernels.h); 
             inside && /loop vectorized using 32 byte/ { loops++ } END { print loops + 0 }' "$report")
         echo "$kernel: $found vectorised loops"
         ((found >= needed)) || status=1
-    done < <(sed -nE 's/^BB_(CELL|COLUMN|UP_DOWN)_KERNEL\((\w+)\)/\1 \2/p' "$header")
+    done < <(sed -nE 's/^BB_(CELL|COLUMN|UP_DOWN)_KERNEL\((\w+).*/\1 \2/p' "$header")
 done
 exit $status

@@ -1,18 +1,18 @@
 #include "gpu/air/air.h"
 
 #include "backburn/internal/fail.h"
-#include "gpu/air/advection.h"
 #include "gpu/air/forces_kernels.h"
 #include "gpu/air/vorticity_kernels.h"
 #include "gpu/air/water_kernels.h"
 
-#define COURANT_LIMIT 0.85     // along each axis
 #define LONGEST_STEP_S 1.0     // in still air, buoyancy sets the pace before any flow does
 #define SHORTEST_STEP_S 1e-4   // no real wind needs less: the flow has blown up
 #define FIRST_TOLERANCE 1e-3f  // of the divergence, where the whole flow is new
 #define STEP_TOLERANCE 1e-2f   // of the little that one step adds; what is left is removed by the next
 #define SPONGE_SHARE 0.25f     // of the height, under the top
 #define SPONGE_PER_S 0.05f
+
+enum { MOST_PASSES = 4 };  // and never so many that the step is longer than cubes would allow
 
 static void load_sponge(bb_air *air, bool stratified) {
     const bb_air_mesh *mesh = &air->host_mesh;
@@ -40,55 +40,47 @@ bb_status bb_air_init(bb_air *air, bb_device *device, const bb_air_def *def, bb_
                     .confinement = def->confinement,
                     .walled = def->walled,
                     .wind_m_s = {def->wind_m_s[BB_X], def->wind_m_s[BB_Y]},
-                    .frictionless = def->frictionless};
+                    .frictionless = def->frictionless,
+                    .most_passes = bb_clamp_int((int)(def->mesh.cell_m / def->mesh.layer_m), 1, MOST_PASSES)};
     air->open = bb_air_open_sides(air);
     bb_air_state *state = &air->state;
     state->mesh = bb_air_mesh_create(device, &def->mesh, &air->host_mesh);
     const bb_layout *layout = &state->mesh.layout;
-    float **fields[] = {&state->density_deficit,
-                        &state->smoke_kg_m3,
-                        &state->expansion_per_s,
+    float **dense[] = {&state->density_deficit, &state->smoke_kg_m3, &state->vapour_frac, &air->drag_per_s,
+                       &air->exchange_m_s};
+    float **sparse[] = {&state->expansion_per_s,
                         &state->smoke_source_kg_m3_s,
-                        &state->drag_area_per_m,
-                        &state->vapour_frac,
                         &state->vapour_source_per_s,
+                        &state->drag_area_per_m,
                         &state->cloud_frac,
                         &state->rain_frac,
                         &air->scratch[3],
                         &air->empty_field};
-    for (size_t n = 0; n < sizeof fields / sizeof *fields; n++)
-        *fields[n] = bb_array_on_device(device, layout, BB_FIELD);
+    float **maps[] = {&state->rain_kg_m2_s, &air->rates.sideways_per_s, &air->rates.upward_per_s,
+                      &air->moist_layers[0], &air->moist_layers[1]};
+    for (size_t n = 0; n < sizeof dense / sizeof *dense; n++)
+        *dense[n] = bb_array_on_device(device, layout, BB_FIELD);
+    for (size_t n = 0; n < sizeof sparse / sizeof *sparse; n++)
+        *sparse[n] = bb_array_on_device(device, layout, BB_SPARSE_FIELD);
+    for (size_t n = 0; n < sizeof maps / sizeof *maps; n++)
+        *maps[n] = bb_array_on_device(device, layout, BB_MAP);
     state->strata = bb_strata_create(device, def->sounding, &air->host_mesh, &air->host_strata);
-    state->rain_kg_m2_s = bb_array_on_device(device, layout, BB_MAP);
     state->flow = bb_flow_on_device(device, layout);
     air->undisturbed = bb_flow_on_device(device, layout);
     for (int axis = BB_X; axis < BB_AXES; axis++) {
-        air->scratch[axis] = bb_array_on_device(device, layout, BB_FIELD);
+        air->scratch[axis] = bb_array_on_device(device, layout, axis == BB_Z ? BB_FIELD : BB_SPARSE_FIELD);
         air->push_m_s2[axis] = bb_array_on_device(device, layout, BB_FIELD);
     }
     for (int axis = BB_X; axis <= BB_Y; axis++)
         air->ambient_m_s[axis] = bb_array_on_device(device, layout, BB_PROFILE);
     air->zeros = bb_array_on_device(device, layout, BB_PROFILE);
-    air->cloud_flag = bb_device_zeros(device, sizeof(int32_t));
+    air->advection_scratch = bb_advection_host_scratch(device, layout);
+    air->news = bb_device_zeros(device, sizeof *air->news);
     load_sponge(air, def->sounding.count > 0);
-    air->rates_per_s = bb_array_on_device(device, layout, BB_MAP);
-    air->fastest_per_s = bb_device_zeros(device, sizeof(double));
     load_canopy(air, def->canopy_m);
-    bb_pressure_init(&air->pressure, device, &state->mesh, &air->host_mesh, air->open);
+    bb_pressure_init(&air->pressure, device, &state->mesh, &air->host_mesh, air->open,
+                     air->news ? &air->news->pressure : NULL);
     return bb_device_status(device, err);
-}
-
-static bound_sides_args side_args(const bb_air *air, int axis) {
-    const bb_layout *layout = &air->state.mesh.layout;
-    return (bound_sides_args){*layout,
-                              air->state.flow.velocity_m_s[axis],
-                              air->ambient_m_s[axis],
-                              air->push_m_s2[axis],
-                              axis == BB_X ? 1 : layout->slab,
-                              axis == BB_X ? layout->nx : layout->ny,
-                              air->open.low[axis],
-                              air->open.high[axis],
-                              air->boundary_push_s};
 }
 
 static bb_status blown_up(const bb_air *air, bb_error *err) {
@@ -98,12 +90,41 @@ static bb_status blown_up(const bb_air *air, bb_error *err) {
         air->elapsed_s);
 }
 
+static void find_fastest(const bb_air *air) {
+    const int count = air->state.mesh.layout.ny * air->state.mesh.layout.row;
+    bb_find_flow_rates(air->device, &air->state.mesh, &air->state.flow, air->rates);
+    bb_reduce(&air->pressure.reducer, BB_REDUCE_MAX, air->rates.sideways_per_s, count,
+              &air->news->sideways_per_s);
+    bb_reduce(&air->pressure.reducer, BB_REDUCE_MAX, air->rates.upward_per_s, count,
+              &air->news->upward_per_s);
+}
+
+static void hear_news(bb_air *air) {
+    bb_device_download(air->device, &air->heard, air->news, sizeof air->heard);
+    air->cloudy = air->heard.cloudy;
+}
+
+void bb_air_measure_flow(bb_air *air) {
+    find_fastest(air);
+    hear_news(air);
+}
+
 static bb_status project(bb_air *air, float dt_s, float tolerance, bb_error *err) {
-    const bb_pressure_outcome outcome =
-        bb_pressure_project(&air->pressure, &air->state.flow,
-                            air->heated ? air->state.expansion_per_s : air->empty_field, dt_s, tolerance);
-    air->pressure_iterations += outcome.iterations;
-    return outcome.converged ? bb_device_status(air->device, err) : blown_up(air, err);
+    bb_projection projection = {
+        &air->pressure, air->state.flow, air->heated ? air->state.expansion_per_s : air->empty_field,
+        dt_s,           tolerance,       0};
+    bb_projection_start(&projection);
+    while (projection.iterations < BB_MOST_PRESSURE_ITERATIONS) {
+        bb_projection_iterate(&projection);
+        bb_device_follow(air->device, 1);
+        find_fastest(air);
+        bb_projection_sum_up(&projection);
+        hear_news(air);
+        air->pressure_iterations++;
+        if (bb_projection_is_done(&projection, &air->heard.pressure))
+            return bb_device_status(air->device, err);
+    }
+    return blown_up(air, err);
 }
 
 bb_status bb_air_project(bb_air *air, bb_error *err) {
@@ -113,38 +134,63 @@ bb_status bb_air_project(bb_air *air, bb_error *err) {
 static void transport(const bb_air *air, float dt_s) {
     const bb_air_state *state = &air->state;
     const bb_advection advection = {
-        air->device, &state->mesh, &state->flow, {air->scratch[0], air->scratch[1]}, dt_s, air->steps % 2};
-    for (int axis = BB_X; axis < BB_AXES; axis++) {
-        bb_advect(&advection, state->flow.velocity_m_s[axis], axis,
-                  axis == BB_Z ? air->zeros : air->ambient_m_s[axis]);
-    }
+        .device = air->device,
+        .mesh = &state->mesh,
+        .flow = &state->flow,
+        .rates = air->rates,
+        .zeros = air->zeros,
+        .scratch = {air->scratch[0], air->scratch[1]},
+        .host_scratch = air->advection_scratch,
+        .dt_s = dt_s,
+        .steep_passes =
+            bb_clamp_int((int)ceil(air->heard.upward_per_s * dt_s / BB_COURANT_LIMIT), 1, air->most_passes),
+        .reversed = air->steps % 2};
+    for (int axis = BB_X; axis < BB_AXES; axis++)
+        bb_advect_velocity(&advection, axis, axis == BB_Z ? air->zeros : air->ambient_m_s[axis]);
     if (!air->heated) return;
-    bb_advect(&advection, state->density_deficit, BB_CENTRED, air->zeros);
-    bb_advect(&advection, state->smoke_kg_m3, BB_CENTRED, air->zeros);
-    bb_advect(&advection, state->vapour_frac, BB_CENTRED, air->zeros);
+    bb_advect_scalar(&advection, state->density_deficit);
+    bb_advect_scalar(&advection, state->smoke_kg_m3);
+    bb_advect_scalar(&advection, state->vapour_frac);
     if (!air->cloudy) return;
-    bb_advect(&advection, state->cloud_frac, BB_CENTRED, air->zeros);
-    bb_advect(&advection, state->rain_frac, BB_CENTRED, air->zeros);
+    bb_advect_scalar(&advection, state->cloud_frac);
+    bb_advect_scalar(&advection, state->rain_frac);
 }
 
-static void mix(const bb_air *air, const find_friction_args *friction, int axis) {
+static void mix(const bb_air *air, int axis, float dt_s) {
     const bb_air_mesh *mesh = &air->state.mesh;
-    const bb_layout *layout = &mesh->layout;
-    const int stagger = axis == BB_X ? 1 : layout->slab;
     const mix_column_args args = {
-        .layout = *layout,
-        .velocity_m_s = air->state.flow.velocity_m_s[axis] + stagger,
+        .layout = mesh->layout,
+        .velocity_m_s = air->state.flow.velocity_m_s[axis],
         .upper = air->scratch[2],
-        .drag_per_s = friction->drag_per_s + stagger,
-        .exchange_m_s = friction->exchange_m_s + stagger,
-        .per_squeeze = axis == BB_X ? mesh->per_squeeze_x + 1 : mesh->per_squeeze_y + layout->row,
+        .drag_per_s = air->drag_per_s,
+        .exchange_m_s = air->exchange_m_s,
+        .per_squeeze = axis == BB_X ? mesh->per_squeeze_x : mesh->per_squeeze_y,
         .per_thickness = mesh->per_thickness,
-        .push_m_s2 = air->push_m_s2[axis] + stagger,
-        .stagger = stagger,
-        .dt_s = friction->dt_s,
+        .push_m_s2 = air->push_m_s2[axis],
+        .stagger = axis == BB_X ? 1 : mesh->layout.slab,
+        .dt_s = dt_s,
     };
-    launch_mix_column(air->device,
-                      (bb_range){layout->nx - (axis == BB_X), layout->ny - (axis == BB_Y), layout->nz}, args);
+    bb_device_follow(air->device, axis == BB_Y);
+    launch_mix_column(air->device, bb_layout_cells(&mesh->layout), args);
+}
+
+// The south side's faces are taken with the last row, and the north's wait for the second.
+static void bound(const bb_air *air, int axis, bool high) {
+    const bb_layout *layout = &air->state.mesh.layout;
+    const int stride = axis == BB_X ? 1 : layout->slab;
+    const int side = high ? stride * (axis == BB_X ? layout->nx : layout->ny) : 0;
+    const bound_side_args args = {*layout,
+                                  air->state.flow.velocity_m_s[axis] + side,
+                                  air->ambient_m_s[axis],
+                                  air->push_m_s2[axis] + side,
+                                  high ? -stride : stride,
+                                  high ? -1.0f : 1.0f,
+                                  high ? air->open.high[axis] : air->open.low[axis],
+                                  air->boundary_push_s};
+    bb_device_follow_at(air->device, axis == BB_Y && !high, axis == BB_Y && high ? layout->ny - 1 : 0);
+    launch_bound_side(air->device,
+                      (bb_range){axis == BB_X ? 1 : layout->nx, axis == BB_Y ? 1 : layout->ny, layout->nz},
+                      args);
 }
 
 static void confine(const bb_air *air, float dt_s) {
@@ -154,7 +200,9 @@ static void confine(const bb_air *air, float dt_s) {
                                       air->scratch[3],
                                       air->confinement * dt_s};
     launch_find_vorticity(air->device, cells, args);
+    bb_device_follow(air->device, 1);
     launch_find_confinement(air->device, cells, args);
+    bb_device_follow(air->device, 1);
     launch_confine_vorticity(air->device, cells, args);
 }
 
@@ -164,8 +212,8 @@ static void apply_forces(const bb_air *air, float dt_s) {
     float *const none = air->empty_field;
     const bb_flow still = {{none, none, none}, {none, none, none}};
     const find_friction_args args = {air->state,
-                                     air->frictionless ? none : air->scratch[0],
-                                     air->scratch[1],
+                                     air->frictionless ? none : air->drag_per_s,
+                                     air->exchange_m_s,
                                      air->push_m_s2[BB_Z],
                                      air->held ? air->undisturbed : still,
                                      air->sponge_per_s,
@@ -173,63 +221,78 @@ static void apply_forces(const bb_air *air, float dt_s) {
                                      bb_ground_drag_coefficient(air->host_mesh.centre_m[0]),
                                      dt_s,
                                      air->boundary_push_s};
-    if (air->confinement > 0) confine(air, dt_s);
-    if (air->heated) launch_heat_air(device, cells, args);
+    if (air->heated) {
+        launch_heat_air(device, cells, args);
+        bb_device_follow(device, 0);
+    }
     if (!air->frictionless) {
         launch_find_friction(device, cells, args);
-        mix(air, &args, BB_X);
-        mix(air, &args, BB_Y);
+        mix(air, BB_X, dt_s);
+        mix(air, BB_Y, dt_s);
+        bb_device_follow(device, 0);
     }
     launch_lift_air(device, (bb_range){cells.nx, cells.ny, cells.nz - 1}, args);
-    launch_bound_sides(device, (bb_range){1, cells.ny, cells.nz}, side_args(air, BB_X));
-    launch_bound_sides(device, (bb_range){cells.nx, 1, cells.nz}, side_args(air, BB_Y));
+    for (int axis = BB_X; axis <= BB_Y; axis++) {
+        bound(air, axis, true);
+        bound(air, axis, false);
+    }
+    bb_device_follow(device, 0);
     launch_follow_ground(device, (bb_range){cells.nx, cells.ny, 1}, args);
 }
 
-double bb_air_longest_step_s(const bb_air *air) {
+static void move_water(const bb_air *air, float duration_s) {
     const bb_layout *layout = &air->state.mesh.layout;
-    double fastest_per_s;
-    bb_advection_rates(air->device, &air->state.mesh, &air->state.flow, air->rates_per_s);
-    bb_reduce(&air->pressure.reducer, BB_REDUCE_MAX, air->rates_per_s, layout->ny * layout->row,
-              air->fastest_per_s);
-    bb_device_download(air->device, &fastest_per_s, air->fastest_per_s, sizeof fastest_per_s);
-    return fastest_per_s * LONGEST_STEP_S < COURANT_LIMIT ? LONGEST_STEP_S : COURANT_LIMIT / fastest_per_s;
+    const condense_water_args args = {air->state, air->moist_layers[0], air->moist_layers[1],
+                                      &air->news->cloudy, duration_s};
+    launch_find_moist_layers(air->device, bb_layout_cells(layout), args);
+    launch_condense_water(air->device, bb_list_of(layout->nx * layout->ny), args);
+    if (air->cloudy) launch_drop_rain(air->device, bb_list_of(layout->nx * layout->ny), args);
 }
 
-static bb_status step(bb_air *air, float dt_s, float tolerance, bb_error *err) {
+double bb_air_longest_step_s(const bb_air *air) {
+    const double upward_per_s = air->heard.upward_per_s / air->most_passes;
+    const double fastest_per_s =
+        air->heard.sideways_per_s > upward_per_s ? air->heard.sideways_per_s : upward_per_s;
+    return fastest_per_s * LONGEST_STEP_S < BB_COURANT_LIMIT ? LONGEST_STEP_S
+                                                             : BB_COURANT_LIMIT / fastest_per_s;
+}
+
+// Water changes phase and falls for `water_s`.
+static bb_status step(bb_air *air, float dt_s, float water_s, float tolerance, bb_error *err) {
     transport(air, dt_s);
+    if (water_s > 0 && air->heated) move_water(air, water_s);
+    if (air->confinement > 0) confine(air, dt_s);
     apply_forces(air, dt_s);
     air->steps++;
+    bb_device_follow(air->device, 0);
     return project(air, dt_s, tolerance, err);
 }
 
 bb_status bb_air_careful_step(bb_air *air, float dt_s, bb_error *err) {
-    return step(air, dt_s, FIRST_TOLERANCE, err);
+    return step(air, dt_s, 0, FIRST_TOLERANCE, err);
 }
 
-static void move_water(bb_air *air, float duration_s) {
-    const bb_layout *layout = &air->state.mesh.layout;
-    const condense_water_args args = {air->state, air->cloud_flag, duration_s};
-    launch_condense_water(air->device, bb_list_of(layout->ny), args);
-    if (air->cloudy) {
-        launch_drop_rain(air->device, bb_list_of(layout->nx * layout->ny), args);
-    } else {
-        int32_t raised;
-        bb_device_download(air->device, &raised, air->cloud_flag, sizeof raised);
-        air->cloudy = raised;
+static bb_status advance(bb_air *air, float duration_s, bool exactly, bb_error *err) {
+    bb_status status = bb_device_status(air->device, err);
+    air->behind_s += duration_s;
+    for (bool last = false; status == BB_OK && !last;) {
+        const double longest_s = bb_air_longest_step_s(air);
+        if (!(longest_s > SHORTEST_STEP_S)) return blown_up(air, err);
+        const double dt_s =
+            exactly ? air->behind_s / ceil(air->behind_s / longest_s) : fmin(longest_s, air->behind_s);
+        bb_air_suit_push_to(air, (float)dt_s);
+        air->elapsed_s += dt_s;
+        air->behind_s -= dt_s;
+        last = exactly ? air->behind_s <= 0 : air->behind_s < longest_s;
+        status = step(air, (float)dt_s, last ? duration_s : 0, STEP_TOLERANCE, err);
     }
+    return status;
 }
 
 bb_status bb_air_advance(bb_air *air, float duration_s, bb_error *err) {
-    bb_status status = bb_device_status(air->device, err);
-    for (double left_s = duration_s; status == BB_OK && left_s > 0;) {
-        const double longest_s = bb_air_longest_step_s(air);
-        if (!(longest_s > SHORTEST_STEP_S)) return blown_up(air, err);
-        const double dt_s = left_s / ceil(left_s / longest_s);
-        status = step(air, (float)dt_s, STEP_TOLERANCE, err);
-        air->elapsed_s += dt_s;
-        left_s -= dt_s;
-    }
-    if (air->heated) move_water(air, duration_s);
-    return status;
+    return advance(air, duration_s, true, err);
+}
+
+bb_status bb_air_keep_pace(bb_air *air, float duration_s, bb_error *err) {
+    return advance(air, duration_s, false, err);
 }

@@ -4,6 +4,7 @@
 #ifndef BACKBURN_AIR_AIR_H
 #define BACKBURN_AIR_AIR_H
 
+#include "gpu/air/advection.h"
 #include "gpu/air/air_state.h"
 #include "gpu/air/pressure.h"
 
@@ -16,6 +17,13 @@ typedef struct {
     bool walled;            // no side is open: for comparing with exact solutions, as is the next
     bool frictionless;      // no drag and no mixing, and one ambient wind at every height
 } bb_air_def;
+
+// All that the host hears of a step: it comes with each check on the pressure.
+typedef struct {
+    bb_pressure_sums pressure;
+    double sideways_per_s, upward_per_s;  // the fastest of bb_flow_rates
+    int32_t cloudy;
+} bb_air_news;
 
 typedef struct {
     bb_device *device;
@@ -31,15 +39,19 @@ typedef struct {
     bool held;    // by bb_air_hold_flow
     float *ambient_m_s[2], *zeros, *sponge_per_s;  // profiles
     float *unit_speed, *unit_push_per_m;           // profiles for an open wind of 1 m/s; NULL until it starts
-    float *push_m_s2[BB_AXES];  // what the weather outside the window does to keep the wind blowing
-    float boundary_push_s;      // boundary faces are set anew each step, so their push acts for a fixed time
-    bb_flow undisturbed;        // as the wind started
+    float *push_m_s2[BB_AXES];        // what the weather outside the window does to keep the wind blowing
+    float *push_slope_m_s3[BB_AXES];  // a held flow needs a push that varies with the step: this much
+    float push_step_s;                // that the push is now for; 0 if it suits any
+    float boundary_push_s;  // boundary faces are set anew each step, so their push acts for a fixed time
+    bb_flow undisturbed;    // as the wind started
     float *draught_m_s[BB_AXES];  // departures from that, while the wind is changed
-    float *scratch[4], *empty_field, *rates_per_s;
-    double *fastest_per_s;
-    int32_t *cloud_flag;
+    float *scratch[4], *advection_scratch, *empty_field;
+    float *drag_per_s, *exchange_m_s, *moist_layers[2];
+    bb_flow_rates rates;
+    bb_air_news *news, heard;  // on the device, and its last copy
+    int most_passes;           // of the vertical advection
     long steps, pressure_iterations;
-    double elapsed_s;
+    double elapsed_s, behind_s;
 } bb_air;
 
 // air.c
@@ -54,7 +66,13 @@ bb_status bb_air_project(bb_air *air, bb_error *err);
 // a few seconds.
 bb_status bb_air_advance(bb_air *air, float duration_s, bb_error *err);
 
-// For wind.c: a step's length, and a step that solves the pressure closely.
+// The same, but in the longest steps. It leaves the air behind_s short, less than a step, to make up next
+// time.
+bb_status bb_air_keep_pace(bb_air *air, float duration_s, bb_error *err);
+
+// For wind.c: to call once the fluxes have been set; a step's length; and a step that solves the pressure
+// closely.
+void bb_air_measure_flow(bb_air *air);
 double bb_air_longest_step_s(const bb_air *air);
 bb_status bb_air_careful_step(bb_air *air, float dt_s, bb_error *err);
 
@@ -72,6 +90,8 @@ bb_status bb_air_hold_flow(bb_air *air, bb_error *err);
 void bb_air_set_draughts_aside(bb_air *air);
 bb_status bb_air_restore_draughts(bb_air *air, bb_error *err);
 
+// For air.c.
+void bb_air_suit_push_to(bb_air *air, float dt_s);
 bb_open_sides bb_air_open_sides(const bb_air *air);
 
 #endif

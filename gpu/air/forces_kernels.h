@@ -7,7 +7,7 @@
 
 typedef struct {
     bb_air_state air;
-    float *drag_per_s, *exchange_m_s;  // scratch fields: at centres, and on z faces
+    float *drag_per_s, *exchange_m_s;  // at centres, and on z faces; their halos stay zero
     const float *upward_push_m_s2;
     bb_flow steady;             // the flow that is held, and stirs no strata
     const float *sponge_per_s;  // a profile, on z faces
@@ -97,58 +97,79 @@ BB_INLINE void follow_ground(const follow_ground_args *a, int i, int j, int k) {
 }
 BB_CELL_KERNEL(follow_ground)
 
-// One horizontal velocity. The pointers start at its first inner face, `stagger` cells on.
+// One horizontal velocity, on each cell's low face. The boundary's are set afterwards.
 typedef struct {
     bb_layout layout;
     float *velocity_m_s, *upper;
     const float *drag_per_s, *exchange_m_s, *per_squeeze, *per_thickness, *push_m_s2;
-    int stagger;
+    int stagger;  // the stride across the faces
     float dt_s;
 } mix_column_args;
 
-// Drag and mixing together are a tridiagonal system, solved implicitly by the Thomas algorithm. Its ends
-// are closed by multiplying with zero, which is safe because halos hold finite numbers.
-BB_INLINE void mix_column(const mix_column_args *a, int i, int j, int k) {
+typedef struct {
+    float below, above, drag, pushed_m_s;
+} mix_column_terms;
+
+BB_INLINE mix_column_terms mix_column_read(const mix_column_args *a, int i, int j, int k) {
     const int c = bb_cell(&a->layout, i, j, k), row = a->layout.row, other = c - a->stagger;
     const float half_dt_per_m =
-        0.5f * a->dt_s * a->per_squeeze[bb_column(&a->layout, i, j)] * a->per_thickness[k];
-    const float below = half_dt_per_m * (a->exchange_m_s[c] + a->exchange_m_s[other]);
-    const float above = half_dt_per_m * (a->exchange_m_s[c + row] + a->exchange_m_s[other + row]) *
-                        (float)(k + 1 < a->layout.nz);
-    const float drag = 0.5f * a->dt_s * (a->drag_per_s[c] + a->drag_per_s[other]);
-    const float per_pivot = 1 / (1 + drag + above + below * (1 - a->upper[c - row]));
-    a->upper[c] = above * per_pivot;
-    a->velocity_m_s[c] =
-        (a->velocity_m_s[c] + a->push_m_s2[c] * a->dt_s + below * a->velocity_m_s[c - row]) * per_pivot;
+        a->per_squeeze[bb_column(&a->layout, i, j)] * (0.5f * a->dt_s * a->per_thickness[k]);
+    const mix_column_terms terms = {half_dt_per_m * (a->exchange_m_s[c] + a->exchange_m_s[other]),
+                                    half_dt_per_m * (a->exchange_m_s[c + row] + a->exchange_m_s[other + row]),
+                                    0.5f * a->dt_s * (a->drag_per_s[c] + a->drag_per_s[other]),
+                                    a->velocity_m_s[c] + a->push_m_s2[c] * a->dt_s};
+    return terms;
 }
 
-BB_INLINE void mix_column_down(const mix_column_args *a, int i, int j, int k) {
+// Drag and mixing together are a tridiagonal system, solved implicitly by the Thomas algorithm. Nothing is
+// exchanged through the ground or the top. It carries the layer's velocity and its weight on the next.
+BB_INLINE bb_carry mix_column(const mix_column_args *a, int i, int j, int k, mix_column_terms terms,
+                              bb_carry last) {
     const int c = bb_cell(&a->layout, i, j, k);
-    a->velocity_m_s[c] += a->upper[c] * a->velocity_m_s[c + a->layout.row];
+    const float per_pivot = 1 / (1 + terms.drag + terms.above + terms.below * (1 - last.second));
+    last.first = a->velocity_m_s[c] = (terms.pushed_m_s + terms.below * last.first) * per_pivot;
+    last.second = a->upper[c] = terms.above * per_pivot;
+    return last;
 }
-BB_UP_DOWN_KERNEL(mix_column)
 
+typedef struct {
+    float velocity_m_s, upper;
+} mix_downward_terms;
+
+BB_INLINE mix_downward_terms mix_downward_read(const mix_column_args *a, int i, int j, int k) {
+    const int c = bb_cell(&a->layout, i, j, k);
+    const mix_downward_terms terms = {a->velocity_m_s[c], a->upper[c]};
+    return terms;
+}
+
+BB_INLINE bb_carry mix_downward(const mix_column_args *a, int i, int j, int k, mix_downward_terms terms,
+                                bb_carry last) {
+    last.first = a->velocity_m_s[bb_cell(&a->layout, i, j, k)] =
+        terms.velocity_m_s + terms.upper * last.first;
+    return last;
+}
+BB_UP_DOWN_KERNEL(mix_column, mix_downward)
+
+// The pointers to fields start at the side's first face.
 typedef struct {
     bb_layout layout;
     float *velocity_m_s;
     const float *ambient_m_s, *push_m_s2;
-    int stride, count;
-    float low_open, high_open;  // 1 or 0
+    int inward_stride;
+    float inward, open;  // 1 or -1, and 1 or 0
     float boundary_push_s;
-} bound_sides_args;
+} bound_side_args;
 
-// Over one end of an axis, for both ends. An open side passes on what flows out, but carries inward no more
-// than the ambient wind: further inflow must be drawn by pressure, so it cannot feed itself.
-BB_INLINE void bound_sides(const bound_sides_args *a, int i, int j, int k) {
-    const int low = bb_cell(&a->layout, i, j, k), high = low + a->count * a->stride;
+// An open side passes on what flows out, but carries inward no more than the ambient wind: further inflow
+// must be drawn by pressure, so it cannot feed itself.
+BB_INLINE void bound_side(const bound_side_args *a, int i, int j, int k) {
+    const int c = bb_cell(&a->layout, i, j, k);
     const float ambient_m_s = a->ambient_m_s[k];
-    const float low_m_s = bb_min(a->velocity_m_s[low + a->stride], bb_max(ambient_m_s, 0.0f)) +
-                          a->push_m_s2[low] * a->boundary_push_s;
-    const float high_m_s = bb_max(a->velocity_m_s[high - a->stride], bb_min(ambient_m_s, 0.0f)) +
-                           a->push_m_s2[high] * a->boundary_push_s;
-    a->velocity_m_s[low] = a->low_open * low_m_s + (1 - a->low_open) * ambient_m_s;
-    a->velocity_m_s[high] = a->high_open * high_m_s + (1 - a->high_open) * ambient_m_s;
+    const float inward_m_s =
+        bb_min(a->inward * a->velocity_m_s[c + a->inward_stride], bb_max(a->inward * ambient_m_s, 0.0f));
+    a->velocity_m_s[c] = a->open * (a->inward * inward_m_s + a->push_m_s2[c] * a->boundary_push_s) +
+                         (1 - a->open) * ambient_m_s;
 }
-BB_CELL_KERNEL(bound_sides)
+BB_CELL_KERNEL(bound_side)
 
 #endif

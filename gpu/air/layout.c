@@ -1,7 +1,7 @@
 #include "gpu/air/layout.h"
 
 bb_layout bb_layout_of(int nx, int ny, int nz) {
-    const int row = nx + 2 * BB_HALO;
+    const int row = (nx + 2 * BB_HALO + BB_LANES - 1) / BB_LANES * BB_LANES;
     return (bb_layout){nx, ny, nz, row, row * (nz + 2 * BB_HALO)};
 }
 
@@ -11,12 +11,13 @@ bb_range bb_layout_cells(const bb_layout *layout) {
 
 int bb_array_length(const bb_layout *layout, bb_array_kind kind) {
     if (kind == BB_PROFILE) return layout->nz + 2 * BB_HALO;
-    return (layout->ny + 2 * BB_HALO) * (kind == BB_MAP ? layout->row : layout->slab);
+    return BB_LANES + (layout->ny + 2 * BB_HALO) * (kind == BB_MAP ? layout->row : layout->slab);
 }
 
 int bb_array_lead(const bb_layout *layout, bb_array_kind kind) {
     if (kind == BB_PROFILE) return BB_HALO;
-    return kind == BB_MAP ? bb_column(layout, BB_HALO, BB_HALO) : bb_cell(layout, BB_HALO, BB_HALO, BB_HALO);
+    return kind == BB_MAP ? bb_column(layout, BB_LANES, BB_HALO)
+                          : bb_cell(layout, BB_LANES, BB_HALO, BB_HALO);
 }
 
 static size_t array_bytes(const bb_layout *layout, bb_array_kind kind) {
@@ -24,7 +25,8 @@ static size_t array_bytes(const bb_layout *layout, bb_array_kind kind) {
 }
 
 float *bb_array_on_device(bb_device *device, const bb_layout *layout, bb_array_kind kind) {
-    float *start = bb_device_zeros(device, array_bytes(layout, kind));
+    float *start =
+        (kind == BB_FIELD ? bb_device_dense_zeros : bb_device_zeros)(device, array_bytes(layout, kind));
     return start ? start + bb_array_lead(layout, kind) : NULL;
 }
 

@@ -5,7 +5,7 @@
 
 #include "gpu/backend/kernel.h"
 
-enum { BB_HALO = 2 };
+enum { BB_HALO = 2, BB_LANES = 16 };  // each row starts a cache line, of that many floats
 
 // The rows of one j are stored layer upon layer, so a stencil's neighbours stay within three small slabs.
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
     int slab;  // the stride of j in a field
 } bb_layout;
 
-typedef enum { BB_FIELD, BB_MAP, BB_PROFILE } bb_array_kind;
+// Most of a sparse field is never written.
+typedef enum { BB_FIELD, BB_SPARSE_FIELD, BB_MAP, BB_PROFILE } bb_array_kind;
 
 BB_INLINE int bb_cell(const bb_layout *layout, int i, int j, int k) {
     return j * layout->slab + k * layout->row + i;

@@ -25,20 +25,25 @@ static void coarsen(const bb_layout *fine, bb_conductance from, const bb_layout 
     }
 }
 
-static relax_columns_args colour_args(const bb_multigrid *multigrid, const bb_multigrid_level *level,
-                                      int colour) {
-    return (relax_columns_args){.layout = level->layout,
-                                .half = level->half,
-                                .conductance = level->conductance,
-                                .thickness_m = multigrid->mesh.thickness_m,
-                                .per_gap = multigrid->mesh.per_gap,
-                                .tilt = multigrid->mesh.tilt,
-                                .source = level->source,
-                                .solution = level->solution,
-                                .per_pivot = level->per_pivot[colour],
-                                .upper = level->upper[colour],
-                                .sweep = level->sweep,
-                                .colour = colour};
+// `whole` is a field of the level `of`.
+static colour_args args_with(const bb_multigrid *multigrid, const bb_multigrid_level *level, int colour,
+                             const bb_multigrid_level *of, float *whole) {
+    return (colour_args){.layout = level->layout,
+                         .half = level->half,
+                         .conductance = level->conductance,
+                         .own = level->colours[colour],
+                         .other_solution = level->colours[1 - colour].solution,
+                         .thickness_m = multigrid->mesh.thickness_m,
+                         .per_gap = multigrid->mesh.per_gap,
+                         .tilt = multigrid->mesh.tilt,
+                         .source = level->source,
+                         .colour = colour,
+                         .whole = of->layout,
+                         .whole_field = whole};
+}
+
+static colour_args args_for(const bb_multigrid *multigrid, const bb_multigrid_level *level, int colour) {
+    return args_with(multigrid, level, colour, level, NULL);
 }
 
 static void add_level(bb_multigrid *multigrid, const bb_layout *layout) {
@@ -48,12 +53,15 @@ static void add_level(bb_multigrid *multigrid, const bb_layout *layout) {
     level->half = bb_layout_of((layout->nx + 1) / 2, layout->ny, layout->nz);
     level->conductance = new_conductance(device, layout, bb_array_on_device);
     level->host_conductance = new_conductance(device, layout, bb_array_on_host);
-    level->solution = bb_array_on_device(device, layout, BB_FIELD);
     level->source = bb_array_on_device(device, layout, BB_FIELD);
-    level->sweep = bb_array_on_device(device, &level->half, BB_FIELD);
-    for (int colour = RED; colour <= BLACK; colour++) {
-        level->per_pivot[colour] = bb_array_on_device(device, &level->half, BB_FIELD);
-        level->upper[colour] = bb_array_on_device(device, &level->half, BB_FIELD);
+    if (level > multigrid->levels) level->solution = bb_array_on_device(device, layout, BB_FIELD);
+    for (bb_coloured_columns *colour = level->colours; colour <= &level->colours[BLACK]; colour++) {
+        float **maps[] = {&colour->west,  &colour->east,  &colour->north,
+                          &colour->south, &colour->level, &colour->sloped};
+        for (size_t n = 0; n < sizeof maps / sizeof *maps; n++)
+            *maps[n] = bb_array_on_device(device, &level->half, BB_MAP);
+        colour->per_pivot = bb_array_on_device(device, &level->half, BB_FIELD);
+        colour->solution = bb_array_on_device(device, &level->half, BB_FIELD);
     }
 }
 
@@ -78,39 +86,44 @@ void bb_multigrid_factor(const bb_multigrid *multigrid) {
         bb_array_upload(device, &level->layout, BB_MAP, level->conductance.y, host.y);
         bb_array_upload(device, &level->layout, BB_MAP, level->conductance.level, host.level);
         bb_array_upload(device, &level->layout, BB_MAP, level->conductance.sloped, host.sloped);
-        for (int colour = RED; colour <= BLACK; colour++)
-            launch_factor_columns(device, bb_layout_cells(&level->half),
-                                  colour_args(multigrid, level, colour));
+        for (int colour = RED; colour <= BLACK; colour++) {
+            const bb_range columns = bb_list_of(level->half.nx * level->half.ny);
+            launch_split_conductance(device, columns, args_for(multigrid, level, colour));
+            launch_factor_columns(device, columns, args_for(multigrid, level, colour));
+        }
     }
 }
 
 static void relax(const bb_multigrid *multigrid, const bb_multigrid_level *level, int colour) {
+    bb_device_follow(multigrid->device, 1);
     launch_relax_columns(multigrid->device, bb_layout_cells(&level->half),
-                         colour_args(multigrid, level, colour));
+                         args_for(multigrid, level, colour));
 }
 
-static restrict_residual_args transfer_args(const bb_multigrid *multigrid, const bb_multigrid_level *fine,
-                                            float *coarse_field) {
-    return (restrict_residual_args){fine->layout,      fine[1].layout,
-                                    fine->conductance, multigrid->mesh.thickness_m,
-                                    fine->solution,    coarse_field};
-}
-
-void bb_multigrid_cycle(const bb_multigrid *multigrid) {
+void bb_multigrid_cycle(const bb_multigrid *multigrid, float *solution) {
     bb_device *device = multigrid->device;
-    const bb_multigrid_level *coarsest = &multigrid->levels[multigrid->level_count - 1];
-    for (const bb_multigrid_level *level = multigrid->levels; level <= coarsest; level++) {
-        launch_start_columns(device, bb_layout_cells(&level->half), colour_args(multigrid, level, RED));
-        if (level == coarsest) break;
-        relax(multigrid, level, BLACK);
-        launch_restrict_residual(device, bb_layout_cells(&level[1].layout),
-                                 transfer_args(multigrid, level, level[1].source));
-    }
-    for (int n = multigrid->level_count - 2; n >= 0; n--) {
+    const int coarsest = multigrid->level_count - 1;
+    for (int n = 0; n <= coarsest; n++) {
         const bb_multigrid_level *level = &multigrid->levels[n];
-        launch_add_correction(device, bb_layout_cells(&level[1].layout),
-                              transfer_args(multigrid, level, level[1].solution));
-        relax(multigrid, level, BLACK);
-        relax(multigrid, level, RED);
+        if (n > 0) {
+            relax(multigrid, level - 1, BLACK);
+            launch_restrict_residual(device, bb_layout_cells(&level->layout),
+                                     args_with(multigrid, level - 1, RED, level, level->source));
+            bb_device_follow(device, 0);
+        }
+        launch_start_columns(device, bb_layout_cells(&level->half), args_for(multigrid, level, RED));
+    }
+    for (int n = coarsest; n >= 0; n--) {
+        const bb_multigrid_level *level = &multigrid->levels[n];
+        const bb_range half = bb_layout_cells(&level->half);
+        if (n < coarsest) {
+            launch_add_correction(device, half,
+                                  args_with(multigrid, level, RED, level + 1, level[1].solution));
+            relax(multigrid, level, BLACK);
+            relax(multigrid, level, RED);
+        }
+        bb_device_follow(device, 0);
+        launch_join_colours(device, half,
+                            args_with(multigrid, level, RED, level, n > 0 ? level->solution : solution));
     }
 }

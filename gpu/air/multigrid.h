@@ -11,14 +11,19 @@ typedef struct {
     float *x, *y, *level, *sloped;
 } bb_conductance;
 
+// Columns are coloured like a chessboard: red (0) where i + j is even, and black (1). Each colour has arrays
+// of its own, by h, half of i, so that they are read without gaps.
 typedef struct {
-    bb_layout layout;
+    float *west, *east, *north, *south;  // maps: the conductance to each neighbour, or 0 if there is none
+    float *level, *sloped;
+    float *per_pivot, *solution;
+} bb_coloured_columns;
+
+typedef struct {
+    bb_layout layout, half;
     bb_conductance conductance, host_conductance;
-    float *solution, *source;
-    // Each colour's factored columns, and the sweep between them, hold every second i: they have a layout
-    // of their own, so that they are read without gaps.
-    bb_layout half;
-    float *per_pivot[2], *upper[2], *sweep;
+    float *source, *solution;
+    bb_coloured_columns colours[2];
 } bb_multigrid_level;
 
 enum { BB_MULTIGRID_MAX_LEVELS = 16 };
@@ -35,7 +40,8 @@ void bb_multigrid_init(bb_multigrid *multigrid, bb_device *device, const bb_air_
 // Call it whenever levels[0].host_conductance has been set.
 void bb_multigrid_factor(const bb_multigrid *multigrid);
 
-// Approximates levels[0].solution from levels[0].source.
-void bb_multigrid_cycle(const bb_multigrid *multigrid);
+// Approximates the field `solution` from levels[0].source. Its first launch reads only its own row of that,
+// and its last writes only its own, so either may be chained.
+void bb_multigrid_cycle(const bb_multigrid *multigrid, float *solution);
 
 #endif

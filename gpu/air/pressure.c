@@ -2,9 +2,6 @@
 
 #include "gpu/air/pressure_kernels.h"
 
-enum { MAX_ITERATIONS = 100 };
-enum { RESIDUAL_SQUARED, SOURCE_SQUARED, CURVATURE, EVEN_ALIGNMENT, ODD_ALIGNMENT, SUM_COUNT };
-
 #define NEGLIGIBLE_SQUARED 1e-16  // per cell: still air, where a relative tolerance could never be met
 
 // An open side holds the pressure at zero half a cell away; a closed one lets no correction through.
@@ -37,7 +34,7 @@ void bb_pressure_set_sides(const bb_pressure *pressure, const bb_air_mesh *mesh,
 }
 
 void bb_pressure_init(bb_pressure *pressure, bb_device *device, const bb_air_mesh *mesh,
-                      const bb_air_mesh *host_mesh, bb_open_sides open) {
+                      const bb_air_mesh *host_mesh, bb_open_sides open, bb_pressure_sums *sums) {
     const bb_layout *layout = &mesh->layout;
     bb_multigrid_init(&pressure->multigrid, device, mesh);
     bb_pressure_set_sides(pressure, host_mesh, open);
@@ -46,72 +43,93 @@ void bb_pressure_init(bb_pressure *pressure, bb_device *device, const bb_air_mes
     pressure->direction = bb_array_on_device(device, layout, BB_FIELD);
     pressure->product = bb_array_on_device(device, layout, BB_FIELD);
     for (int n = 0; n < 2; n++) pressure->column_sums[n] = bb_array_on_device(device, layout, BB_MAP);
-    pressure->sums = bb_device_zeros(device, SUM_COUNT * sizeof(double));
+    pressure->source_sums = bb_array_on_device(device, layout, BB_MAP);
+    pressure->sums = sums;
 }
 
 // The halos between the map's rows stay zero.
-static void sum_columns(const bb_pressure *pressure, const float *column_sums, int sum) {
+static void sum_columns(const bb_pressure *pressure, const float *column_sums, double *sum) {
     const bb_layout *layout = &pressure->multigrid.mesh.layout;
-    bb_reduce(&pressure->reducer, BB_REDUCE_SUM, column_sums, layout->ny * layout->row, &pressure->sums[sum]);
+    bb_reduce(&pressure->reducer, BB_REDUCE_SUM, column_sums, layout->ny * layout->row, sum);
+}
+
+static pressure_args args_of(const bb_projection *projection) {
+    const bb_pressure *pressure = projection->pressure;
+    const bb_multigrid *multigrid = &pressure->multigrid;
+    return (pressure_args){
+        .op = {multigrid->mesh, multigrid->levels[0].conductance, 0.25f / multigrid->mesh.cell_m},
+        .flow = projection->flow,
+        .expansion_per_s = projection->expansion_per_s,
+        .pressure = pressure->pressure_m2_s2,
+        .residual = multigrid->levels[0].source,
+        .direction = pressure->direction,
+        .product = pressure->product,
+        .column_sums = {pressure->column_sums[0], pressure->column_sums[1]},
+        .source_sums = pressure->source_sums,
+        .sums = pressure->sums,
+        .dt_s = projection->dt_s,
+        .first = projection->iterations == 0};
+}
+
+static bb_range faces_of(const bb_layout *layout) {
+    return (bb_range){layout->nx + 1, layout->ny + 1, layout->nz + 1};
+}
+
+void bb_projection_start(const bb_projection *projection) {
+    bb_device *device = projection->pressure->multigrid.device;
+    const pressure_args args = args_of(projection);
+    launch_predict_fluxes(device, faces_of(&args.op.mesh.layout), args);
+    bb_device_follow(device, 1);
+    launch_start_residual(device, bb_layout_cells(&args.op.mesh.layout), args);
 }
 
 // One step of preconditioned conjugate gradients.
-static void iterate(const bb_pressure *pressure, const pressure_operator *op, int iteration) {
+void bb_projection_iterate(bb_projection *projection) {
+    const bb_pressure *pressure = projection->pressure;
     bb_device *device = pressure->multigrid.device;
-    const bb_multigrid_level *finest = pressure->multigrid.levels;
-    const bb_range cells = bb_layout_cells(&finest->layout);
-    const int alignment = EVEN_ALIGNMENT + iteration % 2, last_alignment = ODD_ALIGNMENT - iteration % 2;
-    descend_args args = {*op,
-                         pressure->pressure_m2_s2,
-                         finest->source,
-                         finest->solution,
-                         pressure->direction,
-                         pressure->product,
-                         pressure->column_sums[0],
-                         &pressure->sums[alignment],
-                         &pressure->sums[last_alignment]};
-    bb_multigrid_cycle(&pressure->multigrid);
-    launch_dot_residual(device, cells, args);
-    sum_columns(pressure, args.sums, alignment);
-    (iteration == 0 ? launch_first_direction : launch_next_direction)(device, cells, args);
+    const pressure_args args = args_of(projection);
+    const bb_range cells = bb_layout_cells(&args.op.mesh.layout);
+    if (args.first) bb_device_follow(device, 0);
+    bb_multigrid_cycle(&pressure->multigrid, args.first ? args.direction : args.product);
+    if (!args.first) {
+        bb_device_follow(device, 0);
+        launch_dot_residual(device, cells, args);
+        sum_columns(pressure, args.column_sums[0], &pressure->sums->new_alignment);
+        launch_next_direction(device, cells, args);
+    }
+    bb_device_follow(device, 1);
     launch_multiply_direction(device, cells, args);
-    sum_columns(pressure, args.sums, CURVATURE);
-    args.below = &pressure->sums[CURVATURE];
+    sum_columns(pressure, args.column_sums[0], &pressure->sums->alignment);
+    sum_columns(pressure, args.column_sums[1], &pressure->sums->curvature);
     launch_descend(device, cells, args);
-    sum_columns(pressure, args.sums, RESIDUAL_SQUARED);
+    bb_device_follow(device, 1);
+    launch_apply_pressure(device, faces_of(&args.op.mesh.layout), args);
+    projection->iterations++;
 }
 
-bb_pressure_outcome bb_pressure_project(const bb_pressure *pressure, const bb_flow *flow,
-                                        const float *expansion_per_s, float dt_s, float tolerance) {
-    const bb_multigrid *multigrid = &pressure->multigrid;
-    bb_device *device = multigrid->device;
-    const bb_range cells = bb_layout_cells(&multigrid->mesh.layout),
-                   faces = {cells.nx + 1, cells.ny + 1, cells.nz + 1};
-    const pressure_operator op = {multigrid->mesh, multigrid->levels[0].conductance,
-                                  0.25f / multigrid->mesh.cell_m};
-    const start_residual_args args = {op,
-                                      *flow,
-                                      pressure->pressure_m2_s2,
-                                      expansion_per_s,
-                                      multigrid->levels[0].source,
-                                      pressure->column_sums[0],
-                                      pressure->column_sums[1],
-                                      dt_s};
-    launch_predict_fluxes(device, faces, args);
-    launch_start_residual(device, cells, args);
-    sum_columns(pressure, args.residual_sums, RESIDUAL_SQUARED);
-    sum_columns(pressure, args.source_sums, SOURCE_SQUARED);
+void bb_projection_sum_up(const bb_projection *projection) {
+    const bb_pressure *pressure = projection->pressure;
+    if (projection->iterations == 1)
+        sum_columns(pressure, pressure->source_sums, &pressure->sums->source_squared);
+    sum_columns(pressure, pressure->column_sums[0], &pressure->sums->residual_squared);
+}
 
-    const double negligible = NEGLIGIBLE_SQUARED * cells.nx * cells.ny * cells.nz;
-    bb_pressure_outcome outcome = {0};
-    for (;; outcome.iterations++) {
-        double sums[SOURCE_SQUARED + 1];
-        bb_device_download(device, sums, pressure->sums, sizeof sums);
-        outcome.converged =
-            sums[RESIDUAL_SQUARED] <= tolerance * tolerance * sums[SOURCE_SQUARED] + negligible;
-        if (outcome.converged || outcome.iterations == MAX_ITERATIONS) break;
-        iterate(pressure, &op, outcome.iterations);
+bool bb_projection_is_done(const bb_projection *projection, const bb_pressure_sums *on_host) {
+    const bb_layout *layout = &projection->pressure->multigrid.mesh.layout;
+    return on_host->residual_squared <=
+           projection->tolerance * projection->tolerance * on_host->source_squared +
+               NEGLIGIBLE_SQUARED * layout->nx * layout->ny * layout->nz;
+}
+
+bool bb_project(bb_projection *projection) {
+    bb_projection_start(projection);
+    while (projection->iterations < BB_MOST_PRESSURE_ITERATIONS) {
+        bb_pressure_sums sums;
+        bb_projection_iterate(projection);
+        bb_projection_sum_up(projection);
+        bb_device_download(projection->pressure->multigrid.device, &sums, projection->pressure->sums,
+                           sizeof sums);
+        if (bb_projection_is_done(projection, &sums)) return true;
     }
-    launch_apply_pressure(device, faces, args);
-    return outcome;
+    return false;
 }

@@ -6,29 +6,48 @@
 #include "gpu/air/multigrid.h"
 #include "gpu/backend/reduce.h"
 
+enum { BB_MOST_PRESSURE_ITERATIONS = 100 };
+
+// The scalars of conjugate gradients, which stay on the device.
+typedef struct {
+    double residual_squared, source_squared;
+    double alignment, new_alignment, curvature;
+} bb_pressure_sums;
+
 typedef struct {
     bb_multigrid multigrid;
     bb_reducer reducer;
     float *pressure_m2_s2;  // over the density. It is kept, as the next solve's first guess.
     float *direction, *product;
-    float *column_sums[2];
-    double *sums;
+    float *column_sums[2], *source_sums;
+    bb_pressure_sums *sums;
 } bb_pressure;
 
-typedef struct {
-    int iterations;
-    bool converged;
-} bb_pressure_outcome;
-
+// `sums` is device memory, so that its owner can fetch other news in the same download.
 void bb_pressure_init(bb_pressure *pressure, bb_device *device, const bb_air_mesh *mesh,
-                      const bb_air_mesh *host_mesh, bb_open_sides open);
+                      const bb_air_mesh *host_mesh, bb_open_sides open, bb_pressure_sums *sums);
 
 // `mesh` is the host's.
 void bb_pressure_set_sides(const bb_pressure *pressure, const bb_air_mesh *mesh, bb_open_sides open);
 
-// From flow->velocity_m_s, corrects it and sets flow->flux_m_s, whose divergence becomes `expansion_per_s`.
-// It stops when the error's norm is `tolerance` times what it was with no pressure.
-bb_pressure_outcome bb_pressure_project(const bb_pressure *pressure, const bb_flow *flow,
-                                        const float *expansion_per_s, float dt_s, float tolerance);
+// From flow.velocity_m_s, corrects it and sets flow.flux_m_s, whose divergence becomes `expansion_per_s`.
+typedef struct {
+    const bb_pressure *pressure;
+    bb_flow flow;
+    const float *expansion_per_s;
+    float dt_s;
+    float tolerance;  // of the error's norm, over what that was with no pressure
+    int iterations;
+} bb_projection;
+
+// False if it did not converge.
+bool bb_project(bb_projection *projection);
+
+// The same in parts, between which other kernels can be chained. Start, and then iterate, sum up and download
+// the sums until it is done. The flow is corrected by every iteration, since one is usually enough.
+void bb_projection_start(const bb_projection *projection);  // it reads the velocities of the next row too
+void bb_projection_iterate(bb_projection *projection);
+void bb_projection_sum_up(const bb_projection *projection);
+bool bb_projection_is_done(const bb_projection *projection, const bb_pressure_sums *on_host);
 
 #endif

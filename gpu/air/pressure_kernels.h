@@ -3,8 +3,8 @@
 #ifndef BACKBURN_AIR_PRESSURE_KERNELS_H
 #define BACKBURN_AIR_PRESSURE_KERNELS_H
 
-#include "gpu/air/flow.h"
-#include "gpu/air/multigrid.h"
+#include "gpu/air/pressure.h"
+#include "gpu/physics/elementary.h"
 
 typedef struct {
     bb_air_mesh mesh;
@@ -56,34 +56,46 @@ BB_INLINE float apply_operator(const pressure_operator *op, const float *p, int 
            z_gradient(op, p, c + row, m, k + 1);
 }
 
-BB_INLINE void add_to_column(float *sums, int m, int k, float value) {
-    const float so_far = sums[m];
-    sums[m] = (k > 0 ? so_far : 0.0f) + value;
+BB_INLINE bb_carry add_to_column(float *map, int m, bb_carry sums, float value) {
+    sums.first = map[m] = sums.first + value;
+    return sums;
 }
 
 typedef struct {
     pressure_operator op;
     bb_flow flow;
-    const float *pressure, *expansion_per_s;
-    float *residual, *residual_sums, *source_sums;
+    const float *expansion_per_s;
+    float *pressure, *residual, *direction, *product;  // the product is first the preconditioned residual
+    float *column_sums[2], *source_sums;
+    const bb_pressure_sums *sums;
     float dt_s;
-} predict_fluxes_args, start_residual_args, apply_pressure_args;
+    bool first;  // iteration
+} pressure_args;
+
+typedef pressure_args predict_fluxes_args, start_residual_args, dot_residual_args, next_direction_args,
+    multiply_direction_args, descend_args, apply_pressure_args;
 
 // Over every face, so one more than the cells along each axis.
 BB_INLINE void predict_fluxes(const predict_fluxes_args *a, int i, int j, int k) {
     const bb_air_mesh *mesh = &a->op.mesh;
     const int c = bb_cell(&mesh->layout, i, j, k), m = bb_column(&mesh->layout, i, j);
-    const float aspect = mesh->thickness_m[k] / mesh->cell_m;
+    const float half_aspect = mesh->thickness_m[k] * 2 * a->op.quarter_per_cell_m;
     const float climb_m_s =
         0.5f * (bb_climb_m_s(mesh, &a->flow, c, m) + bb_climb_m_s(mesh, &a->flow, c - mesh->layout.row, m));
     const float through_m_s = a->flow.velocity_m_s[BB_Z][c] - mesh->tilt[k] * climb_m_s;
-    a->flow.flux_m_s[BB_X][c] = a->flow.velocity_m_s[BB_X][c] * aspect / mesh->per_squeeze_x[m];
-    a->flow.flux_m_s[BB_Y][c] = a->flow.velocity_m_s[BB_Y][c] * aspect / mesh->per_squeeze_y[m];
+    a->flow.flux_m_s[BB_X][c] =
+        a->flow.velocity_m_s[BB_X][c] * (half_aspect * (mesh->squeeze[m - 1] + mesh->squeeze[m]));
+    a->flow.flux_m_s[BB_Y][c] = a->flow.velocity_m_s[BB_Y][c] *
+                                (half_aspect * (mesh->squeeze[m - mesh->layout.row] + mesh->squeeze[m]));
     a->flow.flux_m_s[BB_Z][c] = through_m_s * (float)(k > 0);
 }
 BB_CELL_KERNEL(predict_fluxes)
 
-BB_INLINE void start_residual(const start_residual_args *a, int i, int j, int k) {
+typedef struct {
+    float source, residual;
+} start_residual_terms;
+
+BB_INLINE start_residual_terms start_residual_read(const pressure_args *a, int i, int j, int k) {
     const bb_air_mesh *mesh = &a->op.mesh;
     const int c = bb_cell(&mesh->layout, i, j, k), m = bb_column(&mesh->layout, i, j);
     const float *x = a->flow.flux_m_s[BB_X], *y = a->flow.flux_m_s[BB_Y], *z = a->flow.flux_m_s[BB_Z];
@@ -91,24 +103,96 @@ BB_INLINE void start_residual(const start_residual_args *a, int i, int j, int k)
         (x[c + 1] - x[c]) + (y[c + mesh->layout.slab] - y[c]) + (z[c + mesh->layout.row] - z[c]);
     const float source =
         (a->expansion_per_s[c] * mesh->squeeze[m] * mesh->thickness_m[k] - outflow_m_s) * (1 / a->dt_s);
-    const float residual = source - apply_operator(&a->op, a->pressure, c, m, k);
-    a->residual[c] = residual;
-    add_to_column(a->source_sums, m, k, source * source);
-    add_to_column(a->residual_sums, m, k, residual * residual);
+    const start_residual_terms terms = {source, source - apply_operator(&a->op, a->pressure, c, m, k)};
+    return terms;
+}
+
+BB_INLINE bb_carry start_residual(const pressure_args *a, int i, int j, int k, start_residual_terms terms,
+                                  bb_carry sums) {
+    a->residual[bb_cell(&a->op.mesh.layout, i, j, k)] = terms.residual;
+    return add_to_column(a->source_sums, bb_column(&a->op.mesh.layout, i, j), sums,
+                         terms.source * terms.source);
 }
 BB_COLUMN_KERNEL(start_residual)
 
-// Over every face.
-BB_INLINE void apply_pressure(const apply_pressure_args *a, int i, int j, int k) {
+// Still air has no direction to go in.
+BB_INLINE float ratio_of(double above, double below) {
+    return (float)above * (float)((float)below > 0) / bb_max((float)below, 1e-37f);
+}
+
+typedef float dot_residual_terms;
+
+BB_INLINE float dot_residual_read(const pressure_args *a, int i, int j, int k) {
+    const int c = bb_cell(&a->op.mesh.layout, i, j, k);
+    return a->residual[c] * a->product[c];
+}
+
+BB_INLINE bb_carry dot_residual(const pressure_args *a, int i, int j, int k, float product, bb_carry sums) {
+    (void)k;
+    return add_to_column(a->column_sums[0], bb_column(&a->op.mesh.layout, i, j), sums, product);
+}
+BB_COLUMN_KERNEL(dot_residual)
+
+BB_INLINE void next_direction(const pressure_args *a, int i, int j, int k) {
+    const int c = bb_cell(&a->op.mesh.layout, i, j, k);
+    a->direction[c] = a->product[c] + ratio_of(a->sums->new_alignment, a->sums->alignment) * a->direction[c];
+}
+BB_CELL_KERNEL(next_direction)
+
+typedef struct {
+    float product, direction, residual;
+} multiply_direction_terms;
+
+BB_INLINE multiply_direction_terms multiply_direction_read(const pressure_args *a, int i, int j, int k) {
+    const int c = bb_cell(&a->op.mesh.layout, i, j, k), m = bb_column(&a->op.mesh.layout, i, j);
+    const multiply_direction_terms terms = {apply_operator(&a->op, a->direction, c, m, k), a->direction[c],
+                                            a->residual[c]};
+    return terms;
+}
+
+BB_INLINE bb_carry multiply_direction(const pressure_args *a, int i, int j, int k,
+                                      multiply_direction_terms terms, bb_carry sums) {
+    const int m = bb_column(&a->op.mesh.layout, i, j);
+    a->product[bb_cell(&a->op.mesh.layout, i, j, k)] = terms.product;
+    sums.second = a->column_sums[1][m] = sums.second + terms.product * terms.direction;
+    return add_to_column(a->column_sums[0], m, sums, terms.residual * terms.direction);
+}
+BB_COLUMN_KERNEL(multiply_direction)
+
+typedef struct {
+    float residual, pressure;
+} descend_terms;
+
+BB_INLINE descend_terms descend_read(const pressure_args *a, int i, int j, int k) {
+    const int c = bb_cell(&a->op.mesh.layout, i, j, k);
+    const float length = ratio_of(a->sums->alignment, a->sums->curvature);
+    const descend_terms terms = {a->residual[c] - length * a->product[c],
+                                 a->pressure[c] + length * a->direction[c]};
+    return terms;
+}
+
+BB_INLINE bb_carry descend(const pressure_args *a, int i, int j, int k, descend_terms terms, bb_carry sums) {
+    const int c = bb_cell(&a->op.mesh.layout, i, j, k);
+    a->pressure[c] = terms.pressure;
+    a->residual[c] = terms.residual;
+    return add_to_column(a->column_sums[0], bb_column(&a->op.mesh.layout, i, j), sums,
+                         terms.residual * terms.residual);
+}
+BB_COLUMN_KERNEL(descend)
+
+// Over every face. The first iteration applies all of the pressure, and each later one what it has added.
+BB_INLINE void apply_pressure(const pressure_args *a, int i, int j, int k) {
     const bb_air_mesh *mesh = &a->op.mesh;
     const int c = bb_cell(&mesh->layout, i, j, k), m = bb_column(&mesh->layout, i, j);
-    const float *p = a->pressure;
+    const float *p = a->first ? a->pressure : a->direction;
+    const float length = ratio_of(a->sums->alignment, a->sums->curvature);
+    const float scale_s = a->dt_s * ((float)a->first + (float)!a->first * length);
     const float per_aspect = mesh->cell_m * mesh->per_thickness[k];
-    const float x_change = a->dt_s * x_gradient(&a->op, p, c, m, k),
-                y_change = a->dt_s * y_gradient(&a->op, p, c, m, k);
-    const float z_change = a->dt_s * z_gradient(&a->op, p, c, m, k);
+    const float x_change = scale_s * x_gradient(&a->op, p, c, m, k),
+                y_change = scale_s * y_gradient(&a->op, p, c, m, k);
+    const float z_change = scale_s * z_gradient(&a->op, p, c, m, k);
     const float w_change =
-        a->dt_s * (p[c] - p[c - mesh->layout.row]) * mesh->per_gap[k] * mesh->per_squeeze[m];
+        scale_s * (p[c] - p[c - mesh->layout.row]) * mesh->per_gap[k] * mesh->per_squeeze[m];
     a->flow.flux_m_s[BB_X][c] -= x_change;
     a->flow.flux_m_s[BB_Y][c] -= y_change;
     a->flow.flux_m_s[BB_Z][c] -= z_change;
@@ -117,48 +201,5 @@ BB_INLINE void apply_pressure(const apply_pressure_args *a, int i, int j, int k)
     a->flow.velocity_m_s[BB_Z][c] -= w_change;
 }
 BB_CELL_KERNEL(apply_pressure)
-
-// The scalars of conjugate gradients stay on the device, as the ratio *above / *below.
-typedef struct {
-    pressure_operator op;
-    float *pressure, *residual, *preconditioned, *direction, *product, *sums;
-    const double *above, *below;
-} dot_residual_args, first_direction_args, next_direction_args, multiply_direction_args, descend_args;
-
-BB_INLINE void dot_residual(const dot_residual_args *a, int i, int j, int k) {
-    const int c = bb_cell(&a->op.mesh.layout, i, j, k);
-    add_to_column(a->sums, bb_column(&a->op.mesh.layout, i, j), k, a->residual[c] * a->preconditioned[c]);
-}
-BB_COLUMN_KERNEL(dot_residual)
-
-BB_INLINE void first_direction(const first_direction_args *a, int i, int j, int k) {
-    const int c = bb_cell(&a->op.mesh.layout, i, j, k);
-    a->direction[c] = a->preconditioned[c];
-}
-BB_CELL_KERNEL(first_direction)
-
-BB_INLINE void next_direction(const next_direction_args *a, int i, int j, int k) {
-    const int c = bb_cell(&a->op.mesh.layout, i, j, k);
-    a->direction[c] = a->preconditioned[c] + (float)*a->above / (float)*a->below * a->direction[c];
-}
-BB_CELL_KERNEL(next_direction)
-
-BB_INLINE void multiply_direction(const multiply_direction_args *a, int i, int j, int k) {
-    const int c = bb_cell(&a->op.mesh.layout, i, j, k), m = bb_column(&a->op.mesh.layout, i, j);
-    const float product = apply_operator(&a->op, a->direction, c, m, k);
-    a->product[c] = product;
-    add_to_column(a->sums, m, k, product * a->direction[c]);
-}
-BB_COLUMN_KERNEL(multiply_direction)
-
-BB_INLINE void descend(const descend_args *a, int i, int j, int k) {
-    const int c = bb_cell(&a->op.mesh.layout, i, j, k);
-    const float length = (float)*a->above / (float)*a->below;
-    const float residual = a->residual[c] - length * a->product[c];
-    a->pressure[c] += length * a->direction[c];
-    a->residual[c] = residual;
-    add_to_column(a->sums, bb_column(&a->op.mesh.layout, i, j), k, residual * residual);
-}
-BB_COLUMN_KERNEL(descend)
 
 #endif

@@ -22,7 +22,7 @@ BB_INLINE float bb_height_above_floor_m(const bb_air_mesh *mesh, int m, float ze
 
 // Of the centre of layer k in column m.
 BB_INLINE int bb_stratum_of(const bb_air_mesh *mesh, int m, int k) {
-    return (int)(bb_height_above_floor_m(mesh, m, mesh->centre_m[k]) / BB_STRATUM_M);
+    return (int)(bb_height_above_floor_m(mesh, m, mesh->centre_m[k]) * (1 / BB_STRATUM_M));
 }
 
 // One level is the standard atmosphere through that level. With none the air is dry and neutral. `host` gets

@@ -9,33 +9,48 @@
 
 typedef struct {
     bb_air_state air;
+    float *first_moist, *moist_end;  // maps of layers; the end is 0 in a dry column
     int32_t *cloudy;
     float dt_s;
-} condense_water_args, drop_rain_args;
+} find_moist_layers_args, condense_water_args, drop_rain_args;
 
 BB_INLINE float density_kg_m3(const bb_strata *strata, int stratum) {
     return strata->pressure_pa[stratum] / (BB_DRY_AIR_GAS_J_KG_K * strata->air_k[stratum]);
 }
 
-// A group is one j.
-BB_INLINE int condense_water_size(const condense_water_args *a, int j) {
-    (void)j;
-    return a->air.mesh.layout.nx * a->air.mesh.layout.nz;
+// Whether a cell holds water, or might be saturated.
+BB_INLINE bool is_moist(const bb_air_state *air, int c, int stratum) {
+    const float least_saturation = air->strata.saturation_frac[stratum] *
+                                   (1 + BB_STEEPEST_SATURATION_PER_K * air->strata.air_k[stratum] *
+                                            bb_min(air->density_deficit[c], 0.0f));
+    return (air->cloud_frac[c] > 0) | (air->rain_frac[c] > 0) |
+           (air->strata.vapour_field[c] + air->vapour_frac[c] > least_saturation);
 }
 
-// Eq. 18-24. What one phase loses another gains, and the air takes the latent heat.
-BB_INLINE void condense_water(const condense_water_args *a, int j, int item) {
-    const bb_air_state *air = &a->air;
-    const bb_layout *layout = &air->mesh.layout;
-    const int k = item / layout->nx, i = item - k * layout->nx, c = bb_cell(layout, i, j, k);
-    const int stratum = bb_stratum_of(&air->mesh, bb_column(layout, i, j), k);
-    const float ambient_k = air->strata.air_k[stratum], deficit = air->density_deficit[c];
-    const float vapour = air->strata.vapour_frac[stratum] + air->vapour_frac[c];
-    const float cloud = bb_max(air->cloud_frac[c], 0.0f), rain = bb_max(air->rain_frac[c], 0.0f);
-    const float least_saturation = air->strata.saturation_frac[stratum] *
-                                   (1 + BB_STEEPEST_SATURATION_PER_K * ambient_k * bb_min(deficit, 0.0f));
-    if (cloud == 0 && rain == 0 && vapour <= least_saturation) return;
+typedef float find_moist_layers_terms;
 
+// One more than k, or 0 for a dry cell.
+BB_INLINE float find_moist_layers_read(const find_moist_layers_args *a, int i, int j, int k) {
+    const bb_layout *layout = &a->air.mesh.layout;
+    const int stratum = bb_stratum_of(&a->air.mesh, bb_column(layout, i, j), k);
+    return is_moist(&a->air, bb_cell(layout, i, j, k), stratum) ? (float)(k + 1) : 0.0f;
+}
+
+BB_INLINE bb_carry find_moist_layers(const find_moist_layers_args *a, int i, int j, int k, float end,
+                                     bb_carry found) {
+    const int m = bb_column(&a->air.mesh.layout, i, j);
+    found.first = a->first_moist[m] = found.second > 0 ? found.first : (float)k;
+    found.second = a->moist_end[m] = bb_max(end, found.second);
+    return found;
+}
+BB_COLUMN_KERNEL(find_moist_layers)
+
+// Eq. 18-24. What one phase loses another gains, and the air takes the latent heat.
+BB_INLINE void condense_in_cell(const condense_water_args *a, int c, int stratum) {
+    const bb_air_state *air = &a->air;
+    const float ambient_k = air->strata.air_k[stratum], deficit = air->density_deficit[c];
+    const float vapour = air->strata.vapour_field[c] + air->vapour_frac[c];
+    const float cloud = bb_max(air->cloud_frac[c], 0.0f), rain = bb_max(air->rain_frac[c], 0.0f);
     const float air_k = ambient_k / (1 - deficit), pressure_pa = air->strata.pressure_pa[stratum];
     const float rained = bb_rained_out_frac(cloud, rain, a->dt_s),
                 excess = bb_excess_vapour_frac(vapour, air_k, pressure_pa);
@@ -52,7 +67,16 @@ BB_INLINE void condense_water(const condense_water_args *a, int j, int item) {
     air->density_deficit[c] = deficit + (1 - deficit) * warming_k / (air_k + warming_k);
     if (condensed > BB_TRACE_OF_WATER) bb_atomic_raise_flag(a->cloudy);
 }
-BB_GROUP_KERNEL(condense_water)
+
+BB_INLINE void condense_water(const condense_water_args *a, int n) {
+    const bb_layout *layout = &a->air.mesh.layout;
+    const int i = n % layout->nx, j = n / layout->nx, m = bb_column(layout, i, j);
+    for (int k = (int)a->first_moist[m]; k < (int)a->moist_end[m]; k++) {
+        const int c = bb_cell(layout, i, j, k), stratum = bb_stratum_of(&a->air.mesh, m, k);
+        if (is_moist(&a->air, c, stratum)) condense_in_cell(a, c, stratum);
+    }
+}
+BB_LIST_KERNEL(condense_water)
 
 // Down one column, upwind and implicit.
 BB_INLINE void drop_rain(const drop_rain_args *a, int n) {
@@ -60,7 +84,7 @@ BB_INLINE void drop_rain(const drop_rain_args *a, int n) {
     const bb_layout *layout = &air->mesh.layout;
     const int i = n % layout->nx, j = n / layout->nx, m = bb_column(layout, i, j);
     float falling_m = 0;  // the mixing ratio times a depth of air
-    for (int k = layout->nz - 1; k >= 0; k--) {
+    for (int k = (int)a->moist_end[m] - 1; k >= 0; k--) {
         float *rain = &air->rain_frac[bb_cell(layout, i, j, k)];
         if (*rain <= 0 && falling_m == 0) continue;
         const float height_m = air->mesh.thickness_m[k] * air->mesh.squeeze[m],

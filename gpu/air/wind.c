@@ -4,6 +4,7 @@
 #include "gpu/air/wind_kernels.h"
 
 #define WINDWARD_SHARE 0.25f  // a side that this much of the wind enters by is held at the ambient wind
+#define PUSH_STEP_TOLERANCE 0.04f
 
 enum { HOLDING_TRIALS = 8 };
 
@@ -62,12 +63,16 @@ static void restore(const bb_air *air, const bb_flow *flow, const bb_flow *held,
         launch_restore_flow(air->device, (bb_range){layout->nx + 1, layout->ny + 1, layout->nz + 1},
                             (restore_flow_args){*layout, flow->velocity_m_s[axis], flow->flux_m_s[axis],
                                                 air->push_m_s2[axis], held->velocity_m_s[axis],
-                                                held->flux_m_s[axis], per_elapsed_s});
+                                                held->flux_m_s[axis], per_elapsed_s,
+                                                per_elapsed_s > 0 ? 0.5f / air->boundary_push_s : 0,
+                                                axis == BB_X ? layout->nx : 0, axis == BB_Y ? layout->ny : 0,
+                                                axis == BB_Z ? layout->nz : 0});
     }
 }
 
 bb_status bb_air_start_wind(bb_air *air, bb_error *err) {
     if (!air->unit_speed) find_unit_profiles(air);
+    air->push_step_s = 0;
     air->open = bb_air_open_sides(air);
     bb_pressure_set_sides(&air->pressure, &air->host_mesh, air->open);
     const float speed_m_s = bb_hypot(air->wind_m_s[BB_X], air->wind_m_s[BB_Y]);
@@ -86,23 +91,49 @@ bb_status bb_air_start_wind(bb_air *air, bb_error *err) {
     return status;
 }
 
+static void add(const bb_air *air, int axis, float *sum, const float *first, float weight,
+                const float *second) {
+    const bb_layout *layout = &air->state.mesh.layout;
+    launch_add_fields(air->device, faces_across(layout, axis),
+                      (add_fields_args){*layout, sum, first, second, weight});
+}
+
 // Each trial is two steps, one for each order of the advection's sweeps.
-bb_status bb_air_hold_flow(bb_air *air, bb_error *err) {
-    air->held = true;
-    const float dt_s = air->boundary_push_s = (float)(1 / ceil(1 / bb_air_longest_step_s(air)));
+static bb_status find_push(bb_air *air, float dt_s, int trials, bb_error *err) {
     bb_status status = bb_device_status(air->device, err);
-    for (int trial = 0; status == BB_OK && trial < HOLDING_TRIALS; trial++) {
+    for (int trial = 0; status == BB_OK && trial < trials; trial++) {
         for (int n = 0; status == BB_OK && n < 2; n++) status = bb_air_careful_step(air, dt_s, err);
         restore(air, &air->state.flow, &air->undisturbed, 0.5f / dt_s);
+        bb_air_measure_flow(air);
     }
     return status;
 }
 
-static void add(const bb_air *air, int axis, float *sum, const float *first, float sign,
-                const float *second) {
-    const bb_layout *layout = &air->state.mesh.layout;
-    launch_add_fields(air->device, faces_across(layout, axis),
-                      (add_fields_args){*layout, sum, first, second, sign});
+// The push also makes up for the step's own error, which is first order. So it is found for two lengths of
+// step.
+bb_status bb_air_hold_flow(bb_air *air, bb_error *err) {
+    air->held = true;
+    const float long_s = air->boundary_push_s = (float)bb_air_longest_step_s(air), short_s = long_s / 3,
+                per_s = 1 / (long_s - short_s);
+    bb_status status = find_push(air, long_s, HOLDING_TRIALS, err);
+    for (int axis = BB_X; axis < BB_AXES; axis++) {
+        if (!air->push_slope_m_s3[axis])
+            air->push_slope_m_s3[axis] = bb_array_on_device(air->device, &air->state.mesh.layout, BB_FIELD);
+        add(air, axis, air->push_slope_m_s3[axis], air->empty_field, per_s, air->push_m_s2[axis]);
+    }
+    if (status == BB_OK) status = find_push(air, short_s, HOLDING_TRIALS / 2, err);
+    for (int axis = BB_X; axis < BB_AXES; axis++)
+        add(air, axis, air->push_slope_m_s3[axis], air->push_slope_m_s3[axis], -per_s, air->push_m_s2[axis]);
+    air->push_step_s = short_s;
+    return status;
+}
+
+void bb_air_suit_push_to(bb_air *air, float dt_s) {
+    const float change_s = dt_s - air->push_step_s;
+    if (air->push_step_s == 0 || fabsf(change_s) < PUSH_STEP_TOLERANCE * dt_s) return;
+    for (int axis = BB_X; axis < BB_AXES; axis++)
+        add(air, axis, air->push_m_s2[axis], air->push_m_s2[axis], change_s, air->push_slope_m_s3[axis]);
+    air->push_step_s = dt_s;
 }
 
 void bb_air_set_draughts_aside(bb_air *air) {

@@ -20,13 +20,18 @@ typedef struct {
     bb_layout layout;
     float *velocity_m_s, *flux_m_s, *push_m_s2;
     const float *held_velocity_m_s, *held_flux_m_s;
-    float per_elapsed_s;
+    float per_elapsed_s, boundary_per_s;
+    int x_last, y_last,
+        z_last;  // the number of the last face across the component's own axis, and 0 for the others
 } restore_flow_args;
 
 // Puts one component of the flow back, and adds to its push what would have kept it there.
 BB_INLINE void restore_flow(const restore_flow_args *a, int i, int j, int k) {
     const int c = bb_cell(&a->layout, i, j, k);
-    a->push_m_s2[c] += (a->held_velocity_m_s[c] - a->velocity_m_s[c]) * a->per_elapsed_s;
+    const int face = i * (a->x_last > 0) + j * (a->y_last > 0) + k * (a->z_last > 0);
+    const float inner = (float)((face > 0) & (face < a->x_last + a->y_last + a->z_last));
+    a->push_m_s2[c] += (a->held_velocity_m_s[c] - a->velocity_m_s[c]) *
+                       (inner * a->per_elapsed_s + (1 - inner) * a->boundary_per_s);
     a->velocity_m_s[c] = a->held_velocity_m_s[c];
     a->flux_m_s[c] = a->held_flux_m_s[c];
 }
@@ -36,12 +41,12 @@ typedef struct {
     bb_layout layout;
     float *sum;
     const float *first, *second;
-    float second_sign;
+    float second_weight;
 } add_fields_args;
 
 BB_INLINE void add_fields(const add_fields_args *a, int i, int j, int k) {
     const int c = bb_cell(&a->layout, i, j, k);
-    a->sum[c] = a->first[c] + a->second_sign * a->second[c];
+    a->sum[c] = a->first[c] + a->second_weight * a->second[c];
 }
 BB_CELL_KERNEL(add_fields)
 

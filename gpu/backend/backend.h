@@ -4,17 +4,37 @@
 
 #include "gpu/backend/kernel.h"
 
+enum { BB_MOST_ARGS_BYTES = 1024, BB_MOST_LAUNCHES = 256 };
+
+typedef struct {
+    const bb_kernel *kernel;
+    bb_range range;
+    bool follows;          // the launch before it, as bb_device_follow_at has it:
+    int reach, first_row;  // in rows
+    uint64_t args[BB_MOST_ARGS_BYTES / sizeof(uint64_t)];
+} bb_launch;
+
+// A graph is a run of launches that the device keeps, and starts as one.
+typedef struct {
+    const char *(*make)(const bb_launch *launches, int count, void **graph);
+    const char *(*change)(void *graph, int n, const bb_launch *launch);  // only its arguments differ
+    const char *(*start)(void *state, void *graph);
+    void (*drop)(void *graph);
+} bb_graph_calls;
+
+typedef enum { BB_UNSET, BB_SPARSE_ZEROS, BB_DENSE_ZEROS } bb_filling;
+
 // Each call but `allocate` returns NULL, or the reason that it failed. Those that a back end has no use
-// for (`open`, `close`, `release`) may be NULL.
+// for (`open`, `close`, `release`) may be NULL. It has either `run` or `graphs`.
 typedef struct {
     const char *name;
     const char *(*open)(void **state);
     void (*close)(void *state);
-    void *(*allocate)(void *state, size_t bytes, bool zeroed);
+    void *(*allocate)(void *state, size_t bytes, bb_filling filling);
     void (*release)(void *memory);
     const char *(*copy)(void *state, void *to, const void *from, size_t bytes, bool to_device);
-    const char *(*launch)(void *state, int threads, const bb_kernel *kernel, const void *args,
-                          bb_range range);
+    void (*run)(int threads, const bb_launch *launches, int count);
+    const bb_graph_calls *graphs;
 } bb_backend;
 
 #ifdef __cplusplus

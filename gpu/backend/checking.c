@@ -1,6 +1,7 @@
 // A back end for tests that holds the CPU to a GPU's rules. The host faults if it touches device memory
 // outside a launch, a host pointer among a kernel's arguments is an error, new memory is poisoned, and cells
 // run one at a time, shuffled, on several threads. They are POSIX threads, which ThreadSanitizer understands.
+// Its graphs keep copies of their arguments, as CUDA's do.
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +55,7 @@ static bool is_device_memory(const arena *memory, const void *pointer) {
 }
 
 // A poisoned gap follows each block, so reading a little past its end spoils the result.
-static void *allocate(void *state, size_t bytes, bool zeroed) {
+static void *allocate(void *state, size_t bytes, bb_filling filling) {
     arena *memory = state;
     const size_t taken = (bytes / ALIGNMENT + 2) * ALIGNMENT;
     if (bytes > ARENA_BYTES || taken > ARENA_BYTES - memory->used) return NULL;
@@ -62,7 +63,7 @@ static void *allocate(void *state, size_t bytes, bool zeroed) {
     memory->used += taken;
     set_reachable(memory, true);
     memset(block, POISON, taken);
-    if (zeroed) memset(block, 0, bytes);
+    if (filling != BB_UNSET) memset(block, 0, bytes);
     set_reachable(memory, false);
     return block;
 }
@@ -114,14 +115,13 @@ static void run_groups_share(const share *work) {
 
 static void *run_share(void *work) {
     (((share *)work)->kernel->shape == BB_SHAPE_GROUPS ? run_groups_share : run_grid_share)(work);
+    bb_settle_sums();
     return NULL;
 }
 
-static const char *launch(void *state, int threads, const bb_kernel *kernel, const void *args,
-                          bb_range range) {
-    (void)threads;
-    arena *memory = state;
-    if (holds_host_pointer(memory, args, kernel->args_bytes)) return "a host pointer is among its arguments";
+static const char *launch(arena *memory, const bb_kernel *kernel, const void *args, bb_range range) {
+    if (holds_host_pointer(memory, args, kernel->args_bytes))
+        return "a host pointer is among a kernel's arguments";
     share shares[WORKERS];
     pthread_t workers[WORKERS];
     int started = 0;
@@ -136,9 +136,37 @@ static const char *launch(void *state, int threads, const bb_kernel *kernel, con
     return started == WORKERS ? NULL : "it could not start a thread";
 }
 
+typedef struct {
+    int count;
+    bb_launch launches[];
+} copied_launches;
+
+static const char *make_graph(const bb_launch *launches, int count, void **graph) {
+    copied_launches *copies = *graph = malloc(sizeof *copies + count * sizeof *launches);
+    if (!copies) return "out of memory";
+    copies->count = count;
+    memcpy(copies->launches, launches, count * sizeof *launches);
+    return NULL;
+}
+
+static const char *change_graph(void *graph, int n, const bb_launch *changed) {
+    memcpy(((copied_launches *)graph)->launches[n].args, changed->args, changed->kernel->args_bytes);
+    return NULL;
+}
+
+static const char *start_graph(void *state, void *graph) {
+    const copied_launches *copies = graph;
+    const char *reason = NULL;
+    for (const bb_launch *next = copies->launches; !reason && next < copies->launches + copies->count; next++)
+        reason = launch(state, next->kernel, next->args, next->range);
+    return reason;
+}
+
+static const bb_graph_calls graphs = {make_graph, change_graph, start_graph, free};
+
 const bb_backend bb_checking_backend = {.name = "checking",
                                         .open = open_arena,
                                         .close = close_arena,
                                         .allocate = allocate,
                                         .copy = copy,
-                                        .launch = launch};
+                                        .graphs = &graphs};

@@ -1,7 +1,14 @@
-// The CUDA back end. Everything runs in order on the default stream of the first card.
+// The CUDA back end. Each run of launches is one graph, on the default stream of the first card.
 #include <cuda_runtime.h>
+#include <stdlib.h>
 
 #include "gpu/backend/backend.h"
+
+struct chain_graph {
+    cudaGraph_t graph;
+    cudaGraphExec_t ready;
+    cudaGraphNode_t nodes[BB_MOST_LAUNCHES];
+};
 
 static const char *reason_for(cudaError_t error) {
     return error == cudaSuccess ? NULL : cudaGetErrorString(error);
@@ -16,10 +23,10 @@ static const char *open_card(void **) {
     return reason_for(launched != cudaSuccess ? launched : cudaDeviceSynchronize());
 }
 
-static void *allocate(void *, size_t bytes, bool zeroed) {
+static void *allocate(void *, size_t bytes, bb_filling filling) {
     void *memory = NULL;
     if (cudaMalloc(&memory, bytes) == cudaSuccess &&
-        (!zeroed || cudaMemset(memory, 0, bytes) == cudaSuccess)) {
+        (filling == BB_UNSET || cudaMemset(memory, 0, bytes) == cudaSuccess)) {
         return memory;
     }
     cudaFree(memory);
@@ -36,9 +43,57 @@ static const char *copy(void *, void *to, const void *from, size_t bytes, bool t
         cudaMemcpy(to, from, bytes, to_device ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost));
 }
 
-static const char *launch(void *, int, const bb_kernel *kernel, const void *args, bb_range range) {
-    kernel->run_cuda(args, range);
-    return reason_for(cudaGetLastError());
+// The runtime copies what `arguments` point to.
+static cudaKernelNodeParams node_for(const bb_launch *launch, void *arguments[2]) {
+    const bb_shape shape = launch->kernel->shape;
+    const bb_range range = launch->range;
+    const int threads = shape == BB_SHAPE_COLUMNS ? BB_COLUMN_THREADS : BB_BLOCK_THREADS;
+    const int blocks = shape == BB_SHAPE_GROUPS ? range.nx : (range.nx * range.ny + threads - 1) / threads;
+    arguments[0] = (void *)launch->args;
+    arguments[1] = (void *)&launch->range;
+    cudaKernelNodeParams node = {};
+    node.func = (void *)launch->kernel->cuda_function();
+    node.gridDim = dim3(blocks, shape == BB_SHAPE_CELLS ? range.nz : 1);
+    node.blockDim = dim3(threads);
+    node.kernelParams = arguments;
+    return node;
 }
 
-extern "C" const bb_backend bb_cuda_backend = {"cuda", open_card, NULL, allocate, release, copy, launch};
+static const char *make_graph(const bb_launch *launches, int count, void **graph) {
+    chain_graph *made = (chain_graph *)calloc(1, sizeof *made);
+    if (!made) return "out of memory";
+    *graph = made;
+    cudaError_t error = cudaGraphCreate(&made->graph, 0);
+    for (int n = 0; error == cudaSuccess && n < count; n++) {
+        void *arguments[2];
+        const cudaKernelNodeParams node = node_for(&launches[n], arguments);
+        error = cudaGraphAddKernelNode(&made->nodes[n], made->graph, n ? &made->nodes[n - 1] : NULL,
+                                       n ? 1 : 0, &node);
+    }
+    return reason_for(error != cudaSuccess ? error
+                                           : cudaGraphInstantiateWithFlags(&made->ready, made->graph, 0));
+}
+
+static const char *change_graph(void *graph, int n, const bb_launch *launch) {
+    const chain_graph *made = (const chain_graph *)graph;
+    void *arguments[2];
+    const cudaKernelNodeParams node = node_for(launch, arguments);
+    return reason_for(cudaGraphExecKernelNodeSetParams(made->ready, made->nodes[n], &node));
+}
+
+static const char *start_graph(void *, void *graph) {
+    return reason_for(cudaGraphLaunch(((const chain_graph *)graph)->ready, 0));
+}
+
+// One that is running is freed when it ends.
+static void drop_graph(void *graph) {
+    chain_graph *made = (chain_graph *)graph;
+    if (made->ready) cudaGraphExecDestroy(made->ready);
+    if (made->graph) cudaGraphDestroy(made->graph);
+    free(made);
+}
+
+static const bb_graph_calls graphs = {make_graph, change_graph, start_graph, drop_graph};
+
+extern "C" const bb_backend bb_cuda_backend = {"cuda",  open_card, NULL, allocate,
+                                               release, copy,      NULL, &graphs};

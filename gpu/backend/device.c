@@ -1,11 +1,12 @@
 #include "gpu/backend/device.h"
 
+#include <assert.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backburn/internal/fail.h"
-#include "gpu/backend/backend.h"
+#include "gpu/backend/graphs.h"
 
 typedef struct owned_memory {
     void *memory;
@@ -20,6 +21,10 @@ struct bb_device {
     owned_memory *owned;
     bb_status status;
     bb_error failure;
+    bb_device_traffic traffic;
+    bb_graphs graphs;
+    int queued;
+    bb_launch queue[BB_MOST_LAUNCHES + 1];  // the one after the last holds what bb_device_follow said
 };
 
 #ifndef BACKBURN_WITH_CUDA
@@ -51,6 +56,7 @@ bb_status bb_device_create(bb_backend_kind kind, int threads, bb_device **create
 
 void bb_device_destroy(bb_device *device) {
     if (!device) return;
+    bb_graphs_free(&device->graphs, device->backend->graphs);
     for (owned_memory *owned = device->owned, *next; owned; owned = next) {
         next = owned->next;
         if (owned->release) owned->release(owned->memory);
@@ -94,22 +100,26 @@ static void *take_ownership(bb_device *device, void *memory, void (*release)(voi
     return memory;
 }
 
-static void *allocate(bb_device *device, size_t bytes, bool zeroed) {
+static void *allocate(bb_device *device, size_t bytes, bb_filling filling) {
     if (device->status != BB_OK) return NULL;
-    void *memory = device->backend->allocate(device->state, bytes ? bytes : 1, zeroed);
+    void *memory = device->backend->allocate(device->state, bytes ? bytes : 1, filling);
     return take_ownership(device, memory, device->backend->release, bytes);
 }
 
 void *bb_device_alloc(bb_device *device, size_t bytes) {
-    return allocate(device, bytes, false);
+    return allocate(device, bytes, BB_UNSET);
 }
 
 void *bb_device_zeros(bb_device *device, size_t bytes) {
-    return allocate(device, bytes, true);
+    return allocate(device, bytes, BB_SPARSE_ZEROS);
+}
+
+void *bb_device_dense_zeros(bb_device *device, size_t bytes) {
+    return allocate(device, bytes, BB_DENSE_ZEROS);
 }
 
 void *bb_device_copy_of(bb_device *device, const void *host, size_t bytes) {
-    void *copy = allocate(device, bytes, false);
+    void *copy = allocate(device, bytes, BB_UNSET);
     bb_device_upload(device, copy, host, bytes);
     return copy;
 }
@@ -119,21 +129,83 @@ void *bb_device_host_zeros(bb_device *device, size_t bytes) {
     return take_ownership(device, calloc(bytes ? bytes : 1, 1), free, bytes);
 }
 
+static void end_chain(bb_device *device) {
+    bb_launch *next = &device->queue[device->queued];
+    next->follows = false;
+    next->reach = next->first_row = 0;
+}
+
+static void run_queue(bb_device *device) {
+    const bb_backend *backend = device->backend;
+    if (device->status != BB_OK || device->queued == 0) return;
+    if (backend->run) {
+        backend->run(device->threads, device->queue, device->queued);
+    } else {
+        note_failure(
+            device, "a launch",
+            bb_graphs_run(&device->graphs, backend->graphs, device->state, device->queue, device->queued));
+    }
+    device->queued = 0;
+    end_chain(device);
+}
+
+static void transfer(bb_device *device, void *to, const void *from, size_t bytes, bool to_device) {
+    if (bytes == 0) return;
+    run_queue(device);
+    if (device->status != BB_OK) return;
+    device->traffic.transfers++;
+    note_failure(device, to_device ? "an upload" : "a download",
+                 device->backend->copy(device->state, to, from, bytes, to_device));
+}
+
 void bb_device_upload(bb_device *device, void *to, const void *host, size_t bytes) {
-    if (device->status != BB_OK || bytes == 0) return;
-    note_failure(device, "an upload", device->backend->copy(device->state, to, host, bytes, true));
+    transfer(device, to, host, bytes, true);
 }
 
 void bb_device_download(bb_device *device, void *host, const void *from, size_t bytes) {
-    if (bytes == 0) return;
-    if (device->status == BB_OK) {
-        note_failure(device, "a download", device->backend->copy(device->state, host, from, bytes, false));
-    }
+    transfer(device, host, from, bytes, false);
     if (device->status != BB_OK && host) memset(host, 0, bytes);
 }
 
+void bb_device_follow_at(bb_device *device, int reach, int first_row) {
+    bb_launch *next = &device->queue[device->queued];
+    if (device->queued == 0 || next[-1].kernel->shape > BB_SHAPE_COLUMNS) return;
+    next->follows = true;
+    next->reach = reach;
+    next->first_row = first_row;
+}
+
+void bb_device_follow(bb_device *device, int reach) {
+    bb_device_follow_at(device, reach, 0);
+}
+
+bool bb_device_lend_to_host(bb_device *device) {
+    if (device->backend != &bb_cpu_backend) return false;
+    run_queue(device);
+    return device->status == BB_OK;
+}
+
+// An empty launch is dropped, and its reach would be lost with it, so it runs what came before.
 void bb_device_launch(bb_device *device, const bb_kernel *kernel, const void *args, bb_range range) {
-    if (device->status != BB_OK || range.nx < 1 || range.ny < 1 || range.nz < 1) return;
-    note_failure(device, kernel->name,
-                 device->backend->launch(device->state, device->threads, kernel, args, range));
+    assert(kernel->args_bytes <= BB_MOST_ARGS_BYTES);
+    if (device->status != BB_OK) return;
+    if (range.nx < 1 || range.ny < 1 || range.nz < 1) {
+        run_queue(device);
+        return;
+    }
+    bb_launch *launch = &device->queue[device->queued++];
+    assert(!launch->follows || kernel->shape <= BB_SHAPE_COLUMNS);
+    launch->kernel = kernel;
+    launch->range = range;
+    memcpy(launch->args, args, kernel->args_bytes);
+    device->traffic.launches++;
+    end_chain(device);
+    if (device->queued == BB_MOST_LAUNCHES) run_queue(device);
+}
+
+bb_device_traffic bb_device_traffic_of(const bb_device *device) {
+    bb_device_traffic traffic = device->traffic;
+    traffic.graphs_started = device->graphs.started;
+    traffic.graphs_made = device->graphs.made;
+    return traffic;
 }

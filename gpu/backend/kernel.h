@@ -16,9 +16,24 @@ typedef struct {
     int nx, ny, nz;
 } bb_range;
 
+// A column's body is in two parts, so that a GPU can have the loads of several layers under way at once:
+//
+//     NAME_terms NAME_read(a, i, j, k);              // reads, but nothing that this pass wrote further down
+//     bb_carry NAME(a, i, j, k, terms, carry);       // writes, and returns the next layer's carry
+//
+// The first carry is of zeros. BB_UP_DOWN_KERNEL(NAME, DOWN) then runs DOWN from the top in the same way.
+typedef struct {
+    float first, second;
+} bb_carry;
+
+BB_INLINE bb_carry bb_carry_of(float first, float second) {
+    const bb_carry carry = {first, second};
+    return carry;
+}
+
 typedef enum {
     BB_SHAPE_CELLS,    // NAME(a, i, j, k), vectorised along i
-    BB_SHAPE_COLUMNS,  // NAME(a, i, j, k) for k going up, then any NAME_down(a, i, j, k) for k going down
+    BB_SHAPE_COLUMNS,  // see above; also vectorised along i
     BB_SHAPE_LIST,     // NAME(a, i) for i < nx; may branch and scatter
     BB_SHAPE_GROUPS    // NAME(a, group, i) for group < nx and i < NAME_size(a, group); may branch and scatter
 } bb_shape;
@@ -34,7 +49,7 @@ typedef struct {
     size_t args_bytes;
     void (*run_span)(const void *args, bb_span span);
     int (*group_size)(const void *args, int group);
-    void (*run_cuda)(const void *args, bb_range range);
+    const void *(*cuda_function)(void);  // it takes the arguments and the range
 } bb_kernel;
 
 #ifdef __CUDACC__

@@ -2,6 +2,8 @@
 #ifndef BACKBURN_BACKEND_KERNEL_CPU_H
 #define BACKBURN_BACKEND_KERNEL_CPU_H
 
+#include "gpu/backend/tally_cpu.h"
+
 void bb_device_launch(bb_device *device, const bb_kernel *kernel, const void *args, bb_range range);
 
 static inline bb_range bb_list_of(int count) {
@@ -29,7 +31,7 @@ static inline bb_range bb_list_of(int count) {
 #endif
 
 #define BB_LAUNCHER(name, shape, group_size)                                                                 \
-    void bb_cuda_##name(const void *args, bb_range range);                                                   \
+    const void *bb_cuda_##name(void);                                                                        \
     static inline void launch_##name(bb_device *device, bb_range range, name##_args args) {                  \
         static const bb_kernel kernel = {#name,       shape,      sizeof args,                               \
                                          name##_span, group_size, BB_CUDA_LAUNCHER(name)};                   \
@@ -38,30 +40,41 @@ static inline bb_range bb_list_of(int count) {
     }
 
 // The arguments are copied so that the compiler knows that no store can change them.
-#define BB_SPAN_FUNCTION(name, loops)                                                                        \
+#define BB_SPAN_FUNCTION(name, ...)                                                                          \
     BB_VECTOR_TARGETS static void name##_span(const void *args, bb_span span) {                              \
         const name##_args a = *(const name##_args *)args;                                                    \
-        loops                                                                                                \
+        __VA_ARGS__                                                                                          \
     }
 
 #define BB_EACH_IN_SPAN for (int i = span.i_begin; i < span.i_end; i++)
-#define BB_ROW(body) _Pragma("omp simd") BB_EACH_IN_SPAN body(&a, i, span.j, k);
-#define BB_UPWARD(body)                                                                                      \
-    for (int k = span.k_begin; k < span.k_end; k++) {                                                        \
-        BB_ROW(body)                                                                                         \
-    }
-#define BB_DOWNWARD(body)                                                                                    \
-    for (int k = span.k_end - 1; k >= span.k_begin; k--) {                                                   \
-        BB_ROW(body)                                                                                         \
-    }
 
-#define BB_CELL_KERNEL(name) BB_SPAN_FUNCTION(name, BB_UPWARD(name)) BB_LAUNCHER(name, BB_SHAPE_CELLS, NULL)
+#define BB_CELL_KERNEL(name)                                                                                 \
+    BB_SPAN_FUNCTION(                                                                                        \
+        name, for (int k = span.k_begin; k < span.k_end;                                                     \
+                   k++) { _Pragma("omp simd") BB_EACH_IN_SPAN name(&a, i, span.j, k); })                     \
+    BB_LAUNCHER(name, BB_SHAPE_CELLS, NULL)
+
+enum { BB_CARRIES = 256 };  // columns that go up or down together
+
+#define BB_SCAN(body, from_k, step_k)                                                                        \
+    for (int begin = span.i_begin; begin < span.i_end; begin += BB_CARRIES) {                                \
+        const int count = span.i_end - begin < BB_CARRIES ? span.i_end - begin : BB_CARRIES;                 \
+        _Alignas(64) float first[BB_CARRIES] = {0}, second[BB_CARRIES] = {0};                                \
+        for (int k = (from_k); k >= span.k_begin && k < span.k_end; k += (step_k)) {                         \
+            _Pragma("omp simd") for (int n = 0; n < count; n++) {                                            \
+                const bb_carry carry = body(&a, begin + n, span.j, k, body##_read(&a, begin + n, span.j, k), \
+                                            bb_carry_of(first[n], second[n]));                               \
+                first[n] = carry.first, second[n] = carry.second;                                            \
+            }                                                                                                \
+        }                                                                                                    \
+    }
 
 #define BB_COLUMN_KERNEL(name)                                                                               \
-    BB_SPAN_FUNCTION(name, BB_UPWARD(name)) BB_LAUNCHER(name, BB_SHAPE_COLUMNS, NULL)
+    BB_SPAN_FUNCTION(name, BB_SCAN(name, span.k_begin, 1)) BB_LAUNCHER(name, BB_SHAPE_COLUMNS, NULL)
 
-#define BB_UP_DOWN_KERNEL(name)                                                                              \
-    BB_SPAN_FUNCTION(name, BB_UPWARD(name) BB_DOWNWARD(name##_down)) BB_LAUNCHER(name, BB_SHAPE_COLUMNS, NULL)
+#define BB_UP_DOWN_KERNEL(name, down)                                                                        \
+    BB_SPAN_FUNCTION(name, BB_SCAN(name, span.k_begin, 1) BB_SCAN(down, span.k_end - 1, -1))                 \
+    BB_LAUNCHER(name, BB_SHAPE_COLUMNS, NULL)
 
 #define BB_LIST_KERNEL(name)                                                                                 \
     BB_SPAN_FUNCTION(name, BB_EACH_IN_SPAN name(&a, i);) BB_LAUNCHER(name, BB_SHAPE_LIST, NULL)
@@ -73,9 +86,14 @@ static inline bb_range bb_list_of(int count) {
     }                                                                                                        \
     BB_LAUNCHER(name, BB_SHAPE_GROUPS, name##_group_size)
 
-// Integer scatter. Sums of integers do not depend on the order that they are made in; sums of floats do.
-#define bb_atomic_add(target, amount) ((void)__atomic_fetch_add((target), (amount), __ATOMIC_RELAXED))
-#define bb_atomic_raise_flag(target) __atomic_store_n((target), 1, __ATOMIC_RELAXED)
+// Integer scatter, for lists and groups. Sums of integers do not depend on the order that they are made in;
+// sums of floats do.
+#define bb_atomic_add(target, amount) bb_add_in_time((target), (amount), sizeof *(target) == sizeof(int64_t))
+
+// A store would take the line from the other cores, even if it changed nothing.
+static inline void bb_atomic_raise_flag(int32_t *target) {
+    if (__atomic_load_n(target, __ATOMIC_RELAXED) != 1) __atomic_store_n(target, 1, __ATOMIC_RELAXED);
+}
 
 // The next place in a list. Places differ from run to run, so nothing may depend on them.
 #define bb_atomic_take_place(count) __atomic_fetch_add((count), 1, __ATOMIC_RELAXED)

@@ -2,45 +2,59 @@
 #ifndef BACKBURN_BACKEND_KERNEL_CUDA_H
 #define BACKBURN_BACKEND_KERNEL_CUDA_H
 
-enum { BB_BLOCK_THREADS = 128 };
+enum {
+    BB_BLOCK_THREADS = 128,
+    BB_COLUMN_THREADS = 64,  // columns are few, and must still reach every multiprocessor
+    BB_LAYERS_READ_AHEAD = 4
+};
 
 // Threads are numbered with i fastest, so that a warp reads neighbouring addresses whatever the row length.
-#define BB_THREAD_NUMBER ((int)(blockIdx.x * BB_BLOCK_THREADS + threadIdx.x))
-#define BB_BLOCKS_FOR(threads) (((threads) + BB_BLOCK_THREADS - 1) / BB_BLOCK_THREADS)
-#define BB_PLAN_BLOCKS BB_BLOCKS_FOR(range.nx *range.ny)
+#define BB_THREAD_NUMBER ((int)(blockIdx.x * blockDim.x + threadIdx.x))
 #define BB_FIND_COLUMN                                                                                       \
     const int i = BB_THREAD_NUMBER % range.nx, j = BB_THREAD_NUMBER / range.nx;                              \
     if (j >= range.ny) return;
 
-#define BB_CUDA_KERNEL(name, blocks, ...)                                                                    \
-    static __global__ void __launch_bounds__(BB_BLOCK_THREADS)                                               \
-        name##_global(const name##_args a, bb_range range) {                                                 \
+// Without __grid_constant__, taking the arguments' address could copy them to each thread's stack.
+#define BB_CUDA_KERNEL(name, threads, ...)                                                                   \
+    static __global__ void __launch_bounds__(threads)                                                        \
+        name##_global(const __grid_constant__ name##_args a, bb_range range) {                               \
         __VA_ARGS__                                                                                          \
     }                                                                                                        \
-    extern "C" void bb_cuda_##name(const void *args, bb_range range) {                                       \
-        name##_global<<<blocks, BB_BLOCK_THREADS>>>(*(const name##_args *)args, range);                      \
+    extern "C" const void *bb_cuda_##name(void) {                                                            \
+        return (const void *)name##_global;                                                                  \
     }
 
 #define BB_CELL_KERNEL(name)                                                                                 \
-    BB_CUDA_KERNEL(name, dim3(BB_PLAN_BLOCKS, range.nz), BB_FIND_COLUMN name(&a, i, j, (int)blockIdx.y);)
+    BB_CUDA_KERNEL(name, BB_BLOCK_THREADS, BB_FIND_COLUMN name(&a, i, j, (int)blockIdx.y);)
 
-#define BB_UPWARD(body)                                                                                      \
-    for (int k = 0; k < range.nz; k++) body(&a, i, j, k);
-#define BB_DOWNWARD(body)                                                                                    \
-    for (int k = range.nz - 1; k >= 0; k--) body(&a, i, j, k);
+// Past the column's end it reads the last layer again, and drops that.
+#define BB_SCAN(body, from_k, step_k)                                                                        \
+    {                                                                                                        \
+        bb_carry carry = {0, 0};                                                                             \
+        for (int done = 0; done < range.nz; done += BB_LAYERS_READ_AHEAD) {                                  \
+            body##_terms terms[BB_LAYERS_READ_AHEAD];                                                        \
+            _Pragma("unroll") for (int n = 0; n < BB_LAYERS_READ_AHEAD; n++) {                               \
+                terms[n] = body##_read(&a, i, j, (from_k) + (step_k)*min(done + n, range.nz - 1));           \
+            }                                                                                                \
+            _Pragma("unroll") for (int n = 0; n < BB_LAYERS_READ_AHEAD; n++) {                               \
+                if (done + n < range.nz)                                                                     \
+                    carry = body(&a, i, j, (from_k) + (step_k) * (done + n), terms[n], carry);               \
+            }                                                                                                \
+        }                                                                                                    \
+    }
 
-#define BB_COLUMN_KERNEL(name) BB_CUDA_KERNEL(name, BB_PLAN_BLOCKS, BB_FIND_COLUMN BB_UPWARD(name))
+#define BB_COLUMN_KERNEL(name) BB_CUDA_KERNEL(name, BB_COLUMN_THREADS, BB_FIND_COLUMN BB_SCAN(name, 0, 1))
 
-#define BB_UP_DOWN_KERNEL(name)                                                                              \
-    BB_CUDA_KERNEL(name, BB_PLAN_BLOCKS, BB_FIND_COLUMN BB_UPWARD(name) BB_DOWNWARD(name##_down))
+#define BB_UP_DOWN_KERNEL(name, down)                                                                        \
+    BB_CUDA_KERNEL(name, BB_COLUMN_THREADS,                                                                  \
+                   BB_FIND_COLUMN BB_SCAN(name, 0, 1) BB_SCAN(down, range.nz - 1, -1))
 
 #define BB_LIST_KERNEL(name)                                                                                 \
-    BB_CUDA_KERNEL(name, BB_BLOCKS_FOR(range.nx),                                                            \
-                   if (BB_THREAD_NUMBER < range.nx) name(&a, BB_THREAD_NUMBER);)
+    BB_CUDA_KERNEL(name, BB_BLOCK_THREADS, if (BB_THREAD_NUMBER < range.nx) name(&a, BB_THREAD_NUMBER);)
 
 // One block a group.
 #define BB_GROUP_KERNEL(name)                                                                                \
-    BB_CUDA_KERNEL(name, range.nx, const int group = (int)blockIdx.x, size = name##_size(&a, group);         \
+    BB_CUDA_KERNEL(name, BB_BLOCK_THREADS, const int group = (int)blockIdx.x, size = name##_size(&a, group); \
                    for (int i = (int)threadIdx.x; i < size; i += BB_BLOCK_THREADS) name(&a, group, i);)
 
 BB_INLINE void bb_atomic_add(int32_t *target, int32_t amount) {

@@ -26,7 +26,8 @@ static feed_air_args exchange_args(const bb_coupled *model, float new_wind_share
                            model->sampled_wind_m_s,
                            model->wind_correction_m_s,
                            model->stated_wind_m_s,
-                           new_wind_share};
+                           new_wind_share,
+                           (float)model->air.behind_s};
 }
 
 static void update_fire_wind(const bb_coupled *model, float new_share) {
@@ -78,7 +79,10 @@ static void load_fuel(bb_coupled *model, const bb_coupled_def *def) {
         bb_device_copy_of(device, def->tile_first_module, (tiles + 1) * sizeof(int32_t));
     fire->tile_burning = bb_device_zeros(device, tiles * sizeof(int32_t));
     fire->tile_status = bb_device_zeros(device, tiles * sizeof(int32_t));
-    fire->lattice = bb_device_zeros(device, cells * fire->lattice_layers * sizeof *fire->lattice);
+    fire->voxel_area = bb_device_zeros(device, cells * fire->lattice_layers * sizeof *fire->voxel_area);
+    fire->voxel_exposure =
+        bb_device_zeros(device, cells * fire->lattice_layers * sizeof *fire->voxel_exposure);
+    fire->cell_exposed = bb_device_zeros(device, cells * sizeof *fire->cell_exposed);
 }
 
 static void allocate_exchange(bb_coupled *model) {
@@ -217,7 +221,8 @@ bb_status bb_coupled_step(bb_coupled *model, bb_error *err) {
     launch_burn_modules(device, tiles, model->fire);
 
     launch_feed_air(device, columns_of(model), exchange_args(model, 0));
-    const bb_status status = bb_air_advance(&model->air, BB_FIRE_STEP_S, err);
+    const bb_status status =
+        (model->heated_by_gas ? bb_air_advance : bb_air_keep_pace)(&model->air, BB_FIRE_STEP_S, err);
     if (status != BB_OK) return status;
     update_fire_wind(model, BB_FIRE_STEP_S / BB_WIND_FILTER_S);
     launch_read_ground_air(device, columns_of(model), exchange_args(model, 0));

@@ -8,13 +8,25 @@
 
 typedef struct {
     bb_fire_state fire;
-    int32_t *column_heated;  // in the last step, so that its sources must be set again
+    int32_t *column_heated;  // its sources are not all zero, and must be set again
     bb_vector *sampled_m_s;
     bb_vector *correction_m_s;  // added to each sample
     const bb_vector *stated_m_s;
     float new_share;  // of the filtered wind
+    float air_behind_s;
 } feed_air_args, weather_ground_args, read_ground_air_args, sample_wind_args, correct_wind_args,
     filter_wind_args;
+
+// What the air has yet to take of the last step's gift, and this step's, come evenly over the time that it
+// has to make up. Most of the field is zeros that no one has written, which a CPU reads without going to its
+// memory.
+BB_INLINE bool renew_source(const feed_air_args *a, float *rate, float gift, float least_rate) {
+    const float even =
+        bb_max((*rate * a->air_behind_s + gift) / (a->air_behind_s + BB_FIRE_STEP_S), least_rate);
+    const float kept = fabsf(even) < 1e-13f ? 0.0f : even;
+    if (*rate != kept) *rate = kept;
+    return kept != 0;
+}
 
 // Algorithm 1, lines 7-11. Flames are taller than the fuel, so heat and smoke are spread upward from it; put
 // into one small cell they would make gas at thousands of degrees.
@@ -23,7 +35,7 @@ BB_INLINE void feed_air(const feed_air_args *a, int n) {
     const bb_air_mesh *mesh = &fire->air.mesh;
     const int i = n % mesh->layout.nx, j = n / mesh->layout.nx, m = bb_column(&mesh->layout, i, j);
     if (!fire->column_stirred[m] && !a->column_heated[m]) return;
-    a->column_heated[m] = fire->column_stirred[m];
+    int32_t heated = 0;
     fire->column_stirred[m] = 0;
     float rising_j = 0, rising_kg = 0, rising_water_kg = 0;
     for (int k = 0; k < mesh->layout.nz; k++) {
@@ -39,16 +51,18 @@ BB_INLINE void feed_air(const feed_air_args *a, int n) {
             fire->air.drag_area_per_m[c] = bb_max(1e-6f * (float)tally->drag_area_mm2 * per_volume, 0.0f);
         }
         const float passing = k + 1 < mesh->layout.nz ? bb_exp(-height_m / fire->heat_rise_m) : 0.0f;
-        const float per_volume_s = (1 - passing) * per_volume / BB_FIRE_STEP_S;
+        const float per_m3 = (1 - passing) * per_volume;
         const float most_cooling_per_s = 0.5f * bb_max(fire->air.density_deficit[c], 0.0f) / BB_FIRE_STEP_S;
-        fire->air.expansion_per_s[c] =
-            bb_max(rising_j * per_volume_s / BB_AIR_ENTHALPY_J_M3, -most_cooling_per_s);
-        fire->air.vapour_source_per_s[c] = rising_water_kg * per_volume_s / BB_AIR_KG_M3;
-        fire->air.smoke_source_kg_m3_s[c] = rising_kg * per_volume_s;
+        heated |= renew_source(a, &fire->air.expansion_per_s[c], rising_j * per_m3 / BB_AIR_ENTHALPY_J_M3,
+                               -most_cooling_per_s);
+        heated |=
+            renew_source(a, &fire->air.vapour_source_per_s[c], rising_water_kg * per_m3 / BB_AIR_KG_M3, 0);
+        heated |= renew_source(a, &fire->air.smoke_source_kg_m3_s[c], rising_kg * per_m3, 0);
         rising_j = fabsf(rising_j) > 1e-3f ? rising_j * passing : 0.0f;  // stops short of denormals
         rising_kg = rising_kg > 1e-12f ? rising_kg * passing : 0.0f;
         rising_water_kg = rising_water_kg > 1e-12f ? rising_water_kg * passing : 0.0f;
     }
+    a->column_heated[m] = heated;
 }
 BB_LIST_KERNEL(feed_air)
 

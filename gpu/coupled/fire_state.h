@@ -82,10 +82,9 @@ typedef struct {
 
 // Integer tallies, so that they sum to the same in any order.
 typedef struct {
-    int32_t area;   // of unlit fine fuel, in BB_AREA_UNIT_M2; above zero wherever a module is
     int32_t flame;  // the share of time in flame, in BB_FLAME_UNIT
     int32_t irradiance_w_m2;
-} bb_voxel;
+} bb_voxel_exposure;
 
 typedef struct {
     int64_t heat_j, burned_ug, water_ug, drag_area_mm2;
@@ -123,7 +122,11 @@ typedef struct {
     bb_module_fire *module_fire;
     const int32_t *tile_first_module;  // one more than there are tiles
     int32_t *tile_burning, *tile_status;
-    bb_voxel *lattice;                // columns of `lattice_layers`, following the ground
+    // The lattice, in columns of `lattice_layers` that follow the ground. The area is of unlit fine fuel, in
+    // BB_AREA_UNIT_M2, and is above zero wherever a module is.
+    int32_t *voxel_area;
+    bb_voxel_exposure *voxel_exposure;
+    int32_t *cell_exposed;            // by ground cell: a ray has tallied in its column this step
     bb_air_tally *air_tally;          // columns of `tally_layers`, by the air's bb_column
     int32_t *column_stirred;          // by bb_column: its tallies changed this step
     bb_vector *fire_wind_m_s;         // by bb_column: the filtered wind 10 m above the vegetation

@@ -22,8 +22,8 @@ BB_INLINE float bb_run_weight(bb_voxel_run run, int n) {
     return bb_overlap(run.low, run.high, (float)n, (float)(n + 1)) * run.per_length;
 }
 
-BB_INLINE bb_voxel *bb_lattice_column(const bb_fire_state *fire, int i, int j) {
-    return fire->lattice + (size_t)(j * fire->front.tiling.nx + i) * fire->lattice_layers;
+BB_INLINE size_t bb_voxel_over(const bb_fire_state *fire, int cell, int k) {
+    return (size_t)cell * fire->lattice_layers + k;
 }
 
 // A negative area takes away exactly what the positive one added. `mark` is 1 when a module first comes to
@@ -36,7 +36,7 @@ BB_INLINE void bb_lattice_add_area(const bb_fire_state *fire, bb_box box, float 
         for (int i = x.first; i <= x.last; i++) {
             const float units = area_m2 / BB_AREA_UNIT_M2 * bb_run_weight(x, i) * bb_run_weight(y, j);
             for (int k = z.first; k <= z.last; k++) {
-                bb_atomic_add(&bb_lattice_column(fire, i, j)[k].area,
+                bb_atomic_add(&fire->voxel_area[bb_voxel_over(fire, j * fire->front.tiling.nx + i, k)],
                               (int32_t)(units * bb_run_weight(z, k)) + mark);
             }
         }
@@ -50,7 +50,9 @@ BB_INLINE bb_exposure bb_lattice_exposure(const bb_fire_state *fire, bb_box box)
     float flame = 0, irradiance_w_m2 = 0;
     for (int j = y.first; j <= y.last; j++) {
         for (int i = x.first; i <= x.last; i++) {
-            const bb_voxel *column = bb_lattice_column(fire, i, j);
+            const int cell = j * fire->front.tiling.nx + i;
+            if (!fire->cell_exposed[cell]) continue;
+            const bb_voxel_exposure *column = fire->voxel_exposure + bb_voxel_over(fire, cell, 0);
             const float plan_weight = bb_run_weight(x, i) * bb_run_weight(y, j);
             for (int k = z.first; k <= z.last; k++) {
                 const float weight = plan_weight * bb_run_weight(z, k);

@@ -90,14 +90,16 @@ BB_INLINE void march(const bb_fire_state *fire, const ray_path *ray, float offse
         const bb_place place = awake_place_under(fire, point);
         const bool above = point.z >= (float)fire->lattice_layers;
         if (!place.on_map || (above && ray->step.z >= 0)) return;
-        bb_voxel *voxel = bb_lattice_column(fire, place.i, place.j) + (above ? 0 : (int)point.z);
-        const int32_t area = above ? 0 : voxel->area;
+        const size_t voxel = bb_voxel_over(fire, place.cell, above ? 0 : (int)point.z);
+        const int32_t area = above ? 0 : fire->voxel_area[voxel];
         const float depth = ray->depth + ray->depth_per_area * (float)area;
         const float growth = 1 + depth * (1 / 2.0f + depth * (1 / 6.0f + depth * (1 / 24.0f)));
         power *= 1 / (1 + depth * growth);
-        if (area > 0)
-            bb_atomic_add(ray->is_flame ? &voxel->flame : &voxel->irradiance_w_m2,
-                          (int32_t)(power * growth * ray->tally));
+        if (area <= 0) continue;
+        bb_voxel_exposure *exposure = &fire->voxel_exposure[voxel];
+        bb_atomic_add(ray->is_flame ? &exposure->flame : &exposure->irradiance_w_m2,
+                      (int32_t)(power * growth * ray->tally));
+        bb_atomic_raise_flag(&fire->cell_exposed[place.cell]);
     }
 }
 

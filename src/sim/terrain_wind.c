@@ -96,15 +96,15 @@ static bb_status solve_along(bb_device *device, const bb_air_mesh_def *def, int 
     bb_open_sides open = {0};
     open.low[axis] = open.high[axis] = true;
     bb_pressure pressure;
-    bb_pressure_init(&pressure, device, &mesh, &host, open);
+    bb_pressure_init(&pressure, device, &mesh, &host, open, bb_device_zeros(device, sizeof *pressure.sums));
     const bb_flow flow = bb_flow_on_device(device, layout);
-    const float *no_expansion = bb_array_on_device(device, layout, BB_FIELD);
+    const float *no_expansion = bb_array_on_device(device, layout, BB_SPARSE_FIELD);
     float *velocity_m_s = bb_array_on_host(device, layout, BB_FIELD);
     if (!velocity_m_s) return bb_device_status(device, err);
 
     add_stated_wind(&host, axis, 1, velocity_m_s);
     bb_array_upload(device, layout, BB_FIELD, flow.velocity_m_s[axis], velocity_m_s);
-    if (!bb_pressure_project(&pressure, &flow, no_expansion, 1, TOLERANCE).converged) {
+    if (!bb_project(&(bb_projection){&pressure, flow, no_expansion, 1, TOLERANCE, 0})) {
         return bb_fail(err, BB_FAILED,
                        "the wind over this terrain could not be solved; look for false cliffs in the "
                        "elevation, or run without --terrain-wind");

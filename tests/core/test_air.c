@@ -45,8 +45,7 @@ static void a_45_degree_hill_takes_at_most_10_iterations(int nx, int ny) {
     float *ground_m = make_hill(nx, ny, 25, 300, 1.0);
     bb_air air = make_air(&(bb_air_def){.mesh = {nx, ny, 25, ground_m, 5, 30, 1000}, .wind_m_s = {10, 0}});
     fill(&air, air.state.flow.velocity_m_s[BB_X], 0, 0.5, ten_m_s);
-    bb_pressure_project(&air.pressure, &air.state.flow, air.state.expansion_per_s, 1,
-                        2);  // accepts no pressure
+    bb_projection_start(&(bb_projection){&air.pressure, air.state.flow, air.state.expansion_per_s, 1, 0, 0});
     const double before = divergence_norm(&air);
     CHECK(bb_air_project(&air, NULL) == BB_OK);
     const double after = divergence_norm(&air);
@@ -198,7 +197,8 @@ static void the_open_wind_keeps_its_speed_across_a_level_forest(void) {
 }
 
 // Left alone, the wind separates behind so steep a hill.
-static void a_held_wind_stays_as_it_was_over_a_hill(void) {
+static void a_held_wind_stays_as_it_was_over_a_hill(bb_status (*advance)(bb_air *, float, bb_error *),
+                                                    float each_s) {
     enum { N = 40 };
     float *ground_m = make_hill(N, N, 25, 200, 0.7), canopy_m[N * N];
     for (int c = 0; c < N * N; c++) canopy_m[c] = 17.5f;
@@ -208,7 +208,7 @@ static void a_held_wind_stays_as_it_was_over_a_hill(void) {
     CHECK(bb_air_start_wind(&air, NULL) == BB_OK);
     const float *before = host_copy(&air, air.state.flow.velocity_m_s[BB_X]);
     CHECK(bb_air_hold_flow(&air, NULL) == BB_OK);
-    for (int second = 0; second < 200; second++) CHECK(bb_air_advance(&air, 1, NULL) == BB_OK);
+    while (air.elapsed_s < 200) REQUIRE(advance(&air, each_s, NULL) == BB_OK);
     const float *after = host_copy(&air, air.state.flow.velocity_m_s[BB_X]);
     float drift_m_s = 0;
     for (int column = 0; column < N * N; column++) {
@@ -230,6 +230,8 @@ int main(int argc, char **argv) {
     RUN(converges_at_second_order(puff_error, 50));
     RUN(a_plume_on_a_hill_keeps_its_heat_and_smoke());
     RUN(the_open_wind_keeps_its_speed_across_a_level_forest());
-    RUN(a_held_wind_stays_as_it_was_over_a_hill());
+    RUN(a_held_wind_stays_as_it_was_over_a_hill(bb_air_keep_pace, 1));
+    RUN(a_held_wind_stays_as_it_was_over_a_hill(bb_air_advance, 1));
+    RUN(a_held_wind_stays_as_it_was_over_a_hill(bb_air_advance, 0.25f));
     return check_summary();
 }

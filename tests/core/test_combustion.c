@@ -125,11 +125,12 @@ static void a_thick_canopy_absorbs_what_the_crowns_radiate(void) {
     run_for(&e, 1);
     states = fetch(&e, fire->module_fire, e.scene.module_count * sizeof *states);
     const size_t voxel_count = bb_grid_cells(e.site.run.window) * fire->lattice_layers;
-    const bb_voxel *voxels = fetch(&e, fire->lattice, voxel_count * sizeof *voxels);
+    const int32_t *areas = fetch(&e, fire->voxel_area, voxel_count * sizeof *areas);
+    const bb_voxel_exposure *exposures = fetch(&e, fire->voxel_exposure, voxel_count * sizeof *exposures);
     double released_w = 0, absorbed_w = 0;
     for (size_t n = 0; n < e.scene.module_count; n++) released_w += states[n].power_w;
     for (size_t n = 0; n < voxel_count; n++) {
-        absorbed_w += voxels[n].area * BB_AREA_UNIT_M2 * voxels[n].irradiance_w_m2 / 4;
+        absorbed_w += areas[n] * BB_AREA_UNIT_M2 * exposures[n].irradiance_w_m2 / 4;
     }
     printf("  foliage absorbs %.4f of the radiant share\n", absorbed_w / (0.3 * released_w));
     CHECK_RELATIVE(absorbed_w, 0.3 * released_w, 0.03);
@@ -154,9 +155,9 @@ static void a_burnt_module_drops_its_children_with_their_mass(void) {
     const bb_module_fire *states = fetch(&e, e.model.fire.module_fire, 3 * sizeof *states);
     CHECK(states[0].shrinkage == 1 && !states[0].fallen && states[1].fallen && states[2].fallen);
     const int layers = e.model.fire.lattice_layers;
-    const bb_voxel *voxels = fetch(&e, e.model.fire.lattice, sizeof *voxels * 50 * 50 * layers);
+    const int32_t *areas = fetch(&e, e.model.fire.voxel_area, sizeof *areas * 50 * 50 * layers);
     double area_m2[2] = {0};
-    for (int n = 0; n < 50 * 50 * layers; n++) area_m2[n % layers > 0] += voxels[n].area * BB_AREA_UNIT_M2;
+    for (int n = 0; n < 50 * 50 * layers; n++) area_m2[n % layers > 0] += areas[n] * BB_AREA_UNIT_M2;
     CHECK_NEAR(area_m2[0], (5 + 3) * BB_FINE_FUEL_AREA_M2_KG, 0.01);
     CHECK_NEAR(area_m2[1], 0, 0.01);
     finish(&e);

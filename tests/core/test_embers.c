@@ -62,14 +62,15 @@ static void a_crown_fires_plume_lofts_embers_far_over_the_trees(void) {
     def.length_m = 400, def.width_m = 250, def.line_length_m = 150, def.starter_m = 20, def.fuel = TU5;
     bb_site site;
     build_site(&def, 150, &site);
+    site.run.embers_per_tonne *= 100;  // or the highest is a matter of luck
     bb_coupled_run_facts facts;
     bb_burn burn = burn_built_site(&site, &facts);
     printf("  %zu embers; the highest rose %.0f m, and the furthest flew %.0f m\n", facts.embers_shed,
            facts.highest_ember_m, facts.longest_ember_flight_m);
     CHECK_RELATIVE(facts.embers_shed,
                    site.run.embers_per_tonne * (facts.foliage_burned_kg + facts.surface_burned_kg) / 1e3,
-                   0.25);
-    CHECK(facts.highest_ember_m > 4 * def.stand.height_m);
+                   0.1);  // fuel sheds them as it lights, so a few come from what has yet to burn
+    CHECK(facts.highest_ember_m > 8 * def.stand.height_m);
     bb_burn_free(&burn);
     bb_site_free(&site);
 }
