@@ -8,11 +8,13 @@
 #define LONGEST_STEP_S 1.0     // in still air, buoyancy sets the pace before any flow does
 #define SHORTEST_STEP_S 1e-4   // no real wind needs less: the flow has blown up
 #define FIRST_TOLERANCE 1e-3f  // of the divergence, where the whole flow is new
-#define STEP_TOLERANCE 1e-2f   // of the little that one step adds; what is left is removed by the next
+#define STEP_TOLERANCE 3e-2f   // of the little that one step adds; what is left is removed by the next
 #define SPONGE_SHARE 0.25f     // of the height, under the top
 #define SPONGE_PER_S 0.05f
 
 enum { MOST_PASSES = 4 };  // and never so many that the step is longer than cubes would allow
+
+enum { MOST_PLANNED_ITERATIONS = 4 };
 
 static void load_sponge(bb_air *air, bool stratified) {
     const bb_air_mesh *mesh = &air->host_mesh;
@@ -46,16 +48,11 @@ bb_status bb_air_init(bb_air *air, bb_device *device, const bb_air_def *def, bb_
     bb_air_state *state = &air->state;
     state->mesh = bb_air_mesh_create(device, &def->mesh, &air->host_mesh);
     const bb_layout *layout = &state->mesh.layout;
-    float **dense[] = {&state->density_deficit, &state->smoke_kg_m3, &state->vapour_frac, &air->drag_per_s,
-                       &air->exchange_m_s};
-    float **sparse[] = {&state->expansion_per_s,
-                        &state->smoke_source_kg_m3_s,
-                        &state->vapour_source_per_s,
-                        &state->drag_area_per_m,
-                        &state->cloud_frac,
-                        &state->rain_frac,
-                        &air->scratch[3],
-                        &air->empty_field};
+    float **dense[] = {&state->density_deficit, &air->steady_export_m_s, &state->vapour_frac,
+                       &air->drag_per_s, &air->exchange_m_s};
+    float **sparse[] = {&state->smoke_kg_m3,         &state->expansion_per_s, &state->smoke_source_kg_m3_s,
+                        &state->vapour_source_per_s, &state->drag_area_per_m, &state->cloud_frac,
+                        &state->rain_frac,           &air->scratch[3],        &air->empty_field};
     float **maps[] = {&state->rain_kg_m2_s, &air->rates.sideways_per_s, &air->rates.upward_per_s,
                       &air->moist_layers[0], &air->moist_layers[1]};
     for (size_t n = 0; n < sizeof dense / sizeof *dense; n++)
@@ -65,6 +62,7 @@ bb_status bb_air_init(bb_air *air, bb_device *device, const bb_air_def *def, bb_
     for (size_t n = 0; n < sizeof maps / sizeof *maps; n++)
         *maps[n] = bb_array_on_device(device, layout, BB_MAP);
     state->strata = bb_strata_create(device, def->sounding, &air->host_mesh, &air->host_strata);
+    state->sourceless = bb_device_zeros(device, layout->ny * layout->row * sizeof(int32_t));
     state->flow = bb_flow_on_device(device, layout);
     air->undisturbed = bb_flow_on_device(device, layout);
     for (int axis = BB_X; axis < BB_AXES; axis++) {
@@ -110,21 +108,27 @@ void bb_air_measure_flow(bb_air *air) {
 }
 
 static bb_status project(bb_air *air, float dt_s, float tolerance, bb_error *err) {
-    bb_projection projection = {
-        &air->pressure, air->state.flow, air->heated ? air->state.expansion_per_s : air->empty_field,
-        dt_s,           tolerance,       0};
+    const bool usual = tolerance == STEP_TOLERANCE;
+    bb_projection projection = {.pressure = &air->pressure,
+                                .flow = air->state.flow,
+                                .expansion_per_s =
+                                    air->heated ? air->state.expansion_per_s : air->empty_field,
+                                .dt_s = dt_s,
+                                .tolerance = tolerance,
+                                .planned = usual ? air->usual_iterations : 1};
+    int needed = 0;
     bb_projection_start(&projection);
-    while (projection.iterations < BB_MOST_PRESSURE_ITERATIONS) {
-        bb_projection_iterate(&projection);
+    while (needed == 0 && projection.iterations < BB_MOST_PRESSURE_ITERATIONS) {
+        bb_projection_correct(&projection);
         bb_device_follow(air->device, 1);
         find_fastest(air);
         bb_projection_sum_up(&projection);
         hear_news(air);
-        air->pressure_iterations++;
-        if (bb_projection_is_done(&projection, &air->heard.pressure))
-            return bb_device_status(air->device, err);
+        needed = bb_projection_needed(&projection, &air->heard.pressure);
     }
-    return blown_up(air, err);
+    air->pressure_iterations += projection.iterations;
+    if (usual) air->usual_iterations = needed < MOST_PLANNED_ITERATIONS ? needed : MOST_PLANNED_ITERATIONS;
+    return needed > 0 ? bb_device_status(air->device, err) : blown_up(air, err);
 }
 
 bb_status bb_air_project(bb_air *air, bb_error *err) {
@@ -210,19 +214,20 @@ static void apply_forces(const bb_air *air, float dt_s) {
     bb_device *device = air->device;
     const bb_range cells = bb_layout_cells(&air->state.mesh.layout);
     float *const none = air->empty_field;
-    const bb_flow still = {{none, none, none}, {none, none, none}};
     const find_friction_args args = {air->state,
                                      air->frictionless ? none : air->drag_per_s,
                                      air->exchange_m_s,
                                      air->push_m_s2[BB_Z],
-                                     air->held ? air->undisturbed : still,
+                                     air->held ? air->undisturbed.velocity_m_s[BB_Z] : none,
+                                     air->steady_export_m_s,
                                      air->sponge_per_s,
                                      air->heated ? BB_GRAVITY_M_S2 : 0,
                                      bb_ground_drag_coefficient(air->host_mesh.centre_m[0]),
                                      dt_s,
                                      air->boundary_push_s};
     if (air->heated) {
-        launch_heat_air(device, cells, args);
+        launch_take_sources(device, bb_list_of(cells.nx * cells.ny), args);
+        launch_stir_strata(device, cells, args);
         bb_device_follow(device, 0);
     }
     if (!air->frictionless) {

@@ -42,14 +42,16 @@ typedef struct {
     float *push_m_s2[BB_AXES];        // what the weather outside the window does to keep the wind blowing
     float *push_slope_m_s3[BB_AXES];  // a held flow needs a push that varies with the step: this much
     float push_step_s;                // that the push is now for; 0 if it suits any
-    float boundary_push_s;  // boundary faces are set anew each step, so their push acts for a fixed time
-    bb_flow undisturbed;    // as the wind started
+    float boundary_push_s;     // boundary faces are set anew each step, so their push acts for a fixed time
+    bb_flow undisturbed;       // as the wind started
+    float *steady_export_m_s;  // of the strata's vapour by that, once it is held
     float *draught_m_s[BB_AXES];  // departures from that, while the wind is changed
     float *scratch[4], *advection_scratch, *empty_field;
     float *drag_per_s, *exchange_m_s, *moist_layers[2];
     bb_flow_rates rates;
     bb_air_news *news, heard;  // on the device, and its last copy
     int most_passes;           // of the vertical advection
+    int usual_iterations;      // of the pressure
     long steps, pressure_iterations;
     double elapsed_s, behind_s;
 } bb_air;

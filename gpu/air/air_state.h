@@ -23,6 +23,7 @@ typedef struct {
     // Fields that the air's user sets.
     float *expansion_per_s;  // heating per volume, over BB_AIR_ENTHALPY_J_M3
     float *smoke_source_kg_m3_s, *vapour_source_per_s;
+    int32_t *sourceless;  // by bb_column: its user may raise it where all three are zero, to spare the work
     float *drag_area_per_m;
     const float *canopy_m;  // a map of the vegetation's height
 } bb_air_state;

@@ -33,4 +33,18 @@ BB_INLINE float bb_climb_m_s(const bb_air_mesh *mesh, const bb_flow *flow, int c
                    mesh->slope_y[m + mesh->layout.row] * v[c + mesh->layout.slab]);
 }
 
+BB_INLINE float bb_exported_along_m_s(const float *flux_m_s, const float *field, int c, int stride) {
+    return flux_m_s[c + stride] * (field[c + stride] - field[c]) +
+           flux_m_s[c] * (field[c] - field[c - stride]);
+}
+
+// The strata's vapour that the flow takes out of a cell. As fluxes, so that what one cell loses the next
+// gains.
+BB_INLINE float bb_vapour_exported_m_s(const bb_layout *layout, const bb_flow *flow,
+                                       const float *vapour_field, int c) {
+    return 0.5f * (bb_exported_along_m_s(flow->flux_m_s[BB_X], vapour_field, c, 1) +
+                   bb_exported_along_m_s(flow->flux_m_s[BB_Y], vapour_field, c, layout->slab) +
+                   bb_exported_along_m_s(flow->flux_m_s[BB_Z], vapour_field, c, layout->row));
+}
+
 #endif

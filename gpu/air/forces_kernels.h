@@ -9,42 +9,46 @@ typedef struct {
     bb_air_state air;
     float *drag_per_s, *exchange_m_s;  // at centres, and on z faces; their halos stay zero
     const float *upward_push_m_s2;
-    bb_flow steady;             // the flow that is held, and stirs no strata
-    const float *sponge_per_s;  // a profile, on z faces
+    const float *steady_climb_m_s, *steady_export_m_s;  // of the flow that is held, and stirs no strata
+    const float *sponge_per_s;                          // a profile, on z faces
     float gravity_m_s2, ground_drag_coefficient;
     float dt_s, boundary_push_s;
-} heat_air_args, find_friction_args, lift_air_args, follow_ground_args;
+} take_sources_args, stir_strata_args, find_friction_args, lift_air_args, follow_ground_args;
 
-// The strata's vapour that the flow takes out of a cell along one axis. As fluxes, so that what one cell
-// loses the next gains.
-BB_INLINE float vapour_exported_m_s(const heat_air_args *a, int axis, int c, int stride) {
-    const float *flux = a->air.flow.flux_m_s[axis], *steady = a->steady.flux_m_s[axis],
-                *vapour = a->air.strata.vapour_field;
-    return 0.5f * ((flux[c + stride] - steady[c + stride]) * (vapour[c + stride] - vapour[c]) +
-                   (flux[c] - steady[c]) * (vapour[c] - vapour[c - stride]));
-}
-
-// Heat expands the gas, which dilutes what it holds. Implicit, so the deficit never reaches 1. Air that
-// climbs keeps its potential temperature and its vapour, while the strata around it change.
-BB_INLINE void heat_air(const heat_air_args *a, int i, int j, int k) {
+// Heat expands the gas, which dilutes what it holds. Implicit, so the deficit never reaches 1.
+BB_INLINE void take_sources(const take_sources_args *a, int n) {
     const bb_air_state *air = &a->air;
-    const int c = bb_cell(&air->mesh.layout, i, j, k);
-    const float growth = air->expansion_per_s[c] * a->dt_s, dilution = 1 / (1 + growth);
-    const int m = bb_column(&air->mesh.layout, i, j), stratum = bb_stratum_of(&air->mesh, m, k);
-    const float per_height_m = air->mesh.per_squeeze[m] * air->mesh.per_thickness[k];
-    const float steady_m_s =
-        0.5f * (a->steady.velocity_m_s[BB_Z][c] + a->steady.velocity_m_s[BB_Z][c + air->mesh.layout.row]);
-    const float climb_m = (bb_centred_m_s(air, BB_Z, c) - steady_m_s) * a->dt_s;
-    const float deficit = (air->density_deficit[c] + growth) * dilution;
-    air->density_deficit[c] = deficit - (1 - deficit) * climb_m * air->strata.stability_per_m[stratum];
-    air->vapour_frac[c] =
-        (air->vapour_frac[c] + air->vapour_source_per_s[c] * a->dt_s) * dilution -
-        a->dt_s * per_height_m *
-            (vapour_exported_m_s(a, BB_X, c, 1) + vapour_exported_m_s(a, BB_Y, c, air->mesh.layout.slab) +
-             vapour_exported_m_s(a, BB_Z, c, air->mesh.layout.row));
-    air->smoke_kg_m3[c] = (air->smoke_kg_m3[c] + air->smoke_source_kg_m3_s[c] * a->dt_s) * dilution;
+    const bb_layout *layout = &air->mesh.layout;
+    const int i = n % layout->nx, j = n / layout->nx;
+    if (air->sourceless[bb_column(layout, i, j)]) return;
+    for (int k = 0; k < layout->nz; k++) {
+        const int c = bb_cell(layout, i, j, k);
+        const float growth = air->expansion_per_s[c] * a->dt_s, dilution = 1 / (1 + growth);
+        const float smoke_kg_m3 = air->smoke_source_kg_m3_s[c] * a->dt_s,
+                    vapour_frac = air->vapour_source_per_s[c] * a->dt_s;
+        if (growth == 0 && smoke_kg_m3 == 0 && vapour_frac == 0) continue;
+        air->density_deficit[c] = (air->density_deficit[c] + growth) * dilution;
+        air->vapour_frac[c] = (air->vapour_frac[c] + vapour_frac) * dilution;
+        air->smoke_kg_m3[c] = (air->smoke_kg_m3[c] + smoke_kg_m3) * dilution;
+    }
 }
-BB_CELL_KERNEL(heat_air)
+BB_LIST_KERNEL(take_sources)
+
+// Air that climbs keeps its potential temperature and its vapour, while the strata around it change.
+BB_INLINE void stir_strata(const stir_strata_args *a, int i, int j, int k) {
+    const bb_air_state *air = &a->air;
+    const bb_air_mesh *mesh = &air->mesh;
+    const int c = bb_cell(&mesh->layout, i, j, k);
+    const float steady_m_s = 0.5f * (a->steady_climb_m_s[c] + a->steady_climb_m_s[c + mesh->layout.row]);
+    const float climb_m = (bb_centred_m_s(air, BB_Z, c) - steady_m_s) * a->dt_s;
+    const float exported_m_s =
+        bb_vapour_exported_m_s(&mesh->layout, &air->flow, air->strata.vapour_field, c) -
+        a->steady_export_m_s[c];
+    air->density_deficit[c] -= (1 - air->density_deficit[c]) * climb_m * air->strata.stability_field_per_m[c];
+    air->vapour_frac[c] -=
+        a->dt_s * mesh->per_thickness[k] * mesh->per_squeeze[bb_column(&mesh->layout, i, j)] * exported_m_s;
+}
+BB_CELL_KERNEL(stir_strata)
 
 // The rates at which trees and ground take momentum, and at which eddies trade it between layers.
 BB_INLINE void find_friction(const find_friction_args *a, int i, int j, int k) {
@@ -81,9 +85,9 @@ BB_INLINE void lift_air(const lift_air_args *a, int i, int j, int k) {
     const float drag_per_s = 0.5f * (a->drag_per_s[below] + a->drag_per_s[c]);
     float *w = air->flow.velocity_m_s[BB_Z];
     const float sponge_per_s = a->sponge_per_s[k + 1];
-    w[c] = (w[c] + (buoyancy_m_s2 + a->upward_push_m_s2[c] + sponge_per_s * a->steady.velocity_m_s[BB_Z][c]) *
-                       a->dt_s) /
-           (1 + (drag_per_s + sponge_per_s) * a->dt_s);
+    w[c] =
+        (w[c] + (buoyancy_m_s2 + a->upward_push_m_s2[c] + sponge_per_s * a->steady_climb_m_s[c]) * a->dt_s) /
+        (1 + (drag_per_s + sponge_per_s) * a->dt_s);
 }
 BB_CELL_KERNEL(lift_air)
 

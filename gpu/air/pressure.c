@@ -68,7 +68,7 @@ static pressure_args args_of(const bb_projection *projection) {
         .source_sums = pressure->source_sums,
         .sums = pressure->sums,
         .dt_s = projection->dt_s,
-        .first = projection->iterations == 0};
+        .applied = projection->iterations > 0};
 }
 
 static bb_range faces_of(const bb_layout *layout) {
@@ -84,14 +84,15 @@ void bb_projection_start(const bb_projection *projection) {
 }
 
 // One step of preconditioned conjugate gradients.
-void bb_projection_iterate(bb_projection *projection) {
+static void iterate(bb_projection *projection) {
     const bb_pressure *pressure = projection->pressure;
     bb_device *device = pressure->multigrid.device;
     const pressure_args args = args_of(projection);
     const bb_range cells = bb_layout_cells(&args.op.mesh.layout);
-    if (args.first) bb_device_follow(device, 0);
-    bb_multigrid_cycle(&pressure->multigrid, args.first ? args.direction : args.product);
-    if (!args.first) {
+    const bool first = projection->iterations == 0;
+    if (first) bb_device_follow(device, 0);
+    bb_multigrid_cycle(&pressure->multigrid, first ? args.direction : args.product);
+    if (!first) {
         bb_device_follow(device, 0);
         launch_dot_residual(device, cells, args);
         sum_columns(pressure, args.column_sums[0], &pressure->sums->new_alignment);
@@ -102,34 +103,44 @@ void bb_projection_iterate(bb_projection *projection) {
     sum_columns(pressure, args.column_sums[0], &pressure->sums->alignment);
     sum_columns(pressure, args.column_sums[1], &pressure->sums->curvature);
     launch_descend(device, cells, args);
+    projection->iterations++;
+}
+
+void bb_projection_correct(bb_projection *projection) {
+    bb_device *device = projection->pressure->multigrid.device;
+    const pressure_args args = args_of(projection);
+    for (iterate(projection); projection->iterations < projection->planned; iterate(projection))
+        bb_projection_sum_up(projection);
     bb_device_follow(device, 1);
     launch_apply_pressure(device, faces_of(&args.op.mesh.layout), args);
-    projection->iterations++;
 }
 
 void bb_projection_sum_up(const bb_projection *projection) {
     const bb_pressure *pressure = projection->pressure;
     if (projection->iterations == 1)
         sum_columns(pressure, pressure->source_sums, &pressure->sums->source_squared);
-    sum_columns(pressure, pressure->column_sums[0], &pressure->sums->residual_squared);
+    sum_columns(pressure, pressure->column_sums[0],
+                &pressure->sums->residual_squared[projection->iterations % 2]);
 }
 
-bool bb_projection_is_done(const bb_projection *projection, const bb_pressure_sums *on_host) {
+int bb_projection_needed(const bb_projection *projection, const bb_pressure_sums *on_host) {
     const bb_layout *layout = &projection->pressure->multigrid.mesh.layout;
-    return on_host->residual_squared <=
-           projection->tolerance * projection->tolerance * on_host->source_squared +
-               NEGLIGIBLE_SQUARED * layout->nx * layout->ny * layout->nz;
+    const int taken = projection->iterations;
+    const double enough = projection->tolerance * projection->tolerance * on_host->source_squared +
+                          NEGLIGIBLE_SQUARED * layout->nx * layout->ny * layout->nz;
+    if (!(on_host->residual_squared[taken % 2] <= enough)) return 0;
+    return taken - (taken > 1 && on_host->residual_squared[1 - taken % 2] <= enough);
 }
 
 bool bb_project(bb_projection *projection) {
     bb_projection_start(projection);
     while (projection->iterations < BB_MOST_PRESSURE_ITERATIONS) {
         bb_pressure_sums sums;
-        bb_projection_iterate(projection);
+        bb_projection_correct(projection);
         bb_projection_sum_up(projection);
         bb_device_download(projection->pressure->multigrid.device, &sums, projection->pressure->sums,
                            sizeof sums);
-        if (bb_projection_is_done(projection, &sums)) return true;
+        if (bb_projection_needed(projection, &sums) > 0) return true;
     }
     return false;
 }

@@ -10,7 +10,7 @@ enum { BB_MOST_PRESSURE_ITERATIONS = 100 };
 
 // The scalars of conjugate gradients, which stay on the device.
 typedef struct {
-    double residual_squared, source_squared;
+    double source_squared, residual_squared[2];  // after even and odd iterations
     double alignment, new_alignment, curvature;
 } bb_pressure_sums;
 
@@ -37,17 +37,20 @@ typedef struct {
     const float *expansion_per_s;
     float dt_s;
     float tolerance;  // of the error's norm, over what that was with no pressure
+    int planned;      // iterations before the first check: as many as the last solve needed
     int iterations;
 } bb_projection;
 
 // False if it did not converge.
 bool bb_project(bb_projection *projection);
 
-// The same in parts, between which other kernels can be chained. Start, and then iterate, sum up and download
-// the sums until it is done. The flow is corrected by every iteration, since one is usually enough.
+// The same in parts, between which other kernels can be chained. Start; then correct the flow, sum up and
+// download the sums, until they show that it is done.
 void bb_projection_start(const bb_projection *projection);  // it reads the velocities of the next row too
-void bb_projection_iterate(bb_projection *projection);
+void bb_projection_correct(bb_projection *projection);
 void bb_projection_sum_up(const bb_projection *projection);
-bool bb_projection_is_done(const bb_projection *projection, const bb_pressure_sums *on_host);
+
+// The iterations that it needed, which may be one fewer than it took; 0 if it needs more.
+int bb_projection_needed(const bb_projection *projection, const bb_pressure_sums *on_host);
 
 #endif

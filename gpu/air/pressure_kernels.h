@@ -39,21 +39,40 @@ BB_INLINE float along_slope(const bb_air_mesh *mesh, const float *p, int c, int 
            mesh->slope_y[m + mesh->layout.row] * (p[c + slab] - p[c]);
 }
 
-BB_INLINE float z_gradient(const pressure_operator *op, const float *p, int c, int m, int k) {
-    const int below = c - op->mesh.layout.row;
+BB_INLINE float z_conductance(const pressure_operator *op, int m, int k) {
     const float tilt = op->mesh.tilt[k];
-    const float conductance =
-        (op->conductance.level[m] + op->conductance.sloped[m] * tilt * tilt) * op->mesh.per_gap[k];
-    const float cross = along_slope(&op->mesh, p, c, m) + along_slope(&op->mesh, p, below, m);
-    return conductance * (p[c] - p[below]) - tilt * op->quarter_per_cell_m * cross;
+    return (op->conductance.level[m] + op->conductance.sloped[m] * (tilt * tilt)) * op->mesh.per_gap[k];
 }
 
-// Minus the divergence of the gradient: positive definite, since p is held at zero on the open top.
+BB_INLINE float z_gradient(const pressure_operator *op, const float *p, int c, int m, int k) {
+    const int below = c - op->mesh.layout.row;
+    const float cross = along_slope(&op->mesh, p, c, m) + along_slope(&op->mesh, p, below, m);
+    return z_conductance(op, m, k) * (p[c] - p[below]) - op->mesh.tilt[k] * op->quarter_per_cell_m * cross;
+}
+
+// The sum over cell c's four neighbours of their p over `from`, times the slope up to them.
+BB_INLINE float toward_uphill(const bb_air_mesh *mesh, const float *p, int c, int m, float from) {
+    const int slab = mesh->layout.slab;
+    return mesh->slope_x[m + 1] * (p[c + 1] - from) - mesh->slope_x[m] * (p[c - 1] - from) +
+           mesh->slope_y[m + mesh->layout.row] * (p[c + slab] - from) -
+           mesh->slope_y[m] * (p[c - slab] - from);
+}
+
+// Minus the divergence of those gradients, in which most of the cross terms cancel. It is positive definite,
+// since p is held at zero on the open top.
 BB_INLINE float apply_operator(const pressure_operator *op, const float *p, int c, int m, int k) {
-    const int row = op->mesh.layout.row, slab = op->mesh.layout.slab;
-    return x_gradient(op, p, c, m, k) - x_gradient(op, p, c + 1, m + 1, k) + y_gradient(op, p, c, m, k) -
-           y_gradient(op, p, c + slab, m + row, k) + z_gradient(op, p, c, m, k) -
-           z_gradient(op, p, c + row, m, k + 1);
+    const bb_air_mesh *mesh = &op->mesh;
+    const bb_conductance *g = &op->conductance;
+    const int row = mesh->layout.row, slab = mesh->layout.slab;
+    const float here = p[c];
+    const float sides = g->x[m] * (here - p[c - 1]) + g->x[m + 1] * (here - p[c + 1]) +
+                        g->y[m] * (here - p[c - slab]) + g->y[m + row] * (here - p[c + slab]);
+    const float ends =
+        z_conductance(op, m, k) * (here - p[c - row]) + z_conductance(op, m, k + 1) * (here - p[c + row]);
+    const float half_per_cell_m = 2 * op->quarter_per_cell_m;
+    return sides * mesh->thickness_m[k] + ends +
+           half_per_cell_m * mesh->tilt[k + 1] * toward_uphill(mesh, p, c + row, m, here) -
+           half_per_cell_m * mesh->tilt[k] * toward_uphill(mesh, p, c - row, m, here);
 }
 
 BB_INLINE bb_carry add_to_column(float *map, int m, bb_carry sums, float value) {
@@ -69,7 +88,7 @@ typedef struct {
     float *column_sums[2], *source_sums;
     const bb_pressure_sums *sums;
     float dt_s;
-    bool first;  // iteration
+    bool applied;  // the flow has had all but this iteration's pressure
 } pressure_args;
 
 typedef pressure_args predict_fluxes_args, start_residual_args, dot_residual_args, next_direction_args,
@@ -180,13 +199,13 @@ BB_INLINE bb_carry descend(const pressure_args *a, int i, int j, int k, descend_
 }
 BB_COLUMN_KERNEL(descend)
 
-// Over every face. The first iteration applies all of the pressure, and each later one what it has added.
+// Over every face.
 BB_INLINE void apply_pressure(const pressure_args *a, int i, int j, int k) {
     const bb_air_mesh *mesh = &a->op.mesh;
     const int c = bb_cell(&mesh->layout, i, j, k), m = bb_column(&mesh->layout, i, j);
-    const float *p = a->first ? a->pressure : a->direction;
+    const float *p = a->applied ? a->direction : a->pressure;
     const float length = ratio_of(a->sums->alignment, a->sums->curvature);
-    const float scale_s = a->dt_s * ((float)a->first + (float)!a->first * length);
+    const float scale_s = a->dt_s * ((float)!a->applied + (float)a->applied * length);
     const float per_aspect = mesh->cell_m * mesh->per_thickness[k];
     const float x_change = scale_s * x_gradient(&a->op, p, c, m, k),
                 y_change = scale_s * y_gradient(&a->op, p, c, m, k);

@@ -44,6 +44,25 @@ static float *spread_over_mesh(bb_device *device, const bb_air_mesh *mesh, const
     return field;
 }
 
+static void bound_saturation(bb_device *device, const bb_air_mesh *mesh, const bb_strata *host,
+                             bb_strata *strata) {
+    const bb_layout *layout = &mesh->layout;
+    float *dryness = bb_array_on_host(device, layout, BB_PROFILE),
+          *drying = bb_array_on_host(device, layout, BB_PROFILE);
+    for (int k = 0; drying && k < layout->nz; k++) {
+        dryness[k] = INFINITY;
+        for (int n = 0; n < layout->nx * layout->ny; n++) {
+            const int stratum = bb_stratum_of(mesh, bb_column(layout, n % layout->nx, n / layout->nx), k);
+            const float saturation_frac = host->saturation_frac[stratum];
+            dryness[k] = bb_min(0.9999f * saturation_frac - host->vapour_frac[stratum], dryness[k]);
+            drying[k] =
+                bb_max(saturation_frac * BB_STEEPEST_SATURATION_PER_K * host->air_k[stratum], drying[k]);
+        }
+    }
+    strata->least_dryness_frac = bb_array_device_copy(device, layout, BB_PROFILE, dryness);
+    strata->most_drying_frac = bb_array_device_copy(device, layout, BB_PROFILE, drying);
+}
+
 bb_strata bb_strata_create(bb_device *device, bb_sounding sounding, const bb_air_mesh *mesh,
                            bb_strata *host) {
     const int count = (int)(mesh->top_m / BB_STRATUM_M) + 1;
@@ -75,11 +94,20 @@ bb_strata bb_strata_create(bb_device *device, bb_sounding sounding, const bb_air
     bb_strata made[2] = {0};
     for (int n = 0; n < 2 && copies[n]; n++) {
         const float *at = copies[n];
-        made[n] = (bb_strata){at + AIR * count,        at + PRESSURE * count,  at + VAPOUR * count,
-                              at + SATURATION * count, at + STABILITY * count, NULL};
+        made[n] = (bb_strata){at + AIR * count,
+                              at + PRESSURE * count,
+                              at + VAPOUR * count,
+                              at + SATURATION * count,
+                              at + STABILITY * count,
+                              NULL,
+                              NULL,
+                              NULL,
+                              NULL};
     }
     *host = made[0];
     made[1].vapour_field = spread_over_mesh(device, mesh, host->vapour_frac);
+    made[1].stability_field_per_m = spread_over_mesh(device, mesh, host->stability_per_m);
+    bound_saturation(device, mesh, host, &made[1]);
     return made[1];
 }
 

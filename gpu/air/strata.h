@@ -8,12 +8,17 @@
 
 #define BB_STRATUM_M 5.0f
 
+#define BB_STEEPEST_SATURATION_PER_K 0.16f  // of its logarithm, at any temperature of the troposphere
+
 // Tables, by the height above the mesh's floor in BB_STRATUM_M.
 typedef struct {
     const float *air_k, *pressure_pa, *vapour_frac, *saturation_frac;
     const float *stability_per_m;  // the rise of the potential temperature's logarithm: N^2 / g
-    const float *vapour_field;  // the vapour again, in each cell and, level with those, in the halo. Only on
-                                // the device
+    // Only on the device. Two tables again as fields, with a halo level with its neighbours, since a vector
+    // is slow to gather. And profiles: no cell of a layer is saturated by less vapour than the first, plus
+    // the second times any negative deficit.
+    const float *vapour_field, *stability_field_per_m;
+    const float *least_dryness_frac, *most_drying_frac;
 } bb_strata;
 
 BB_INLINE float bb_height_above_floor_m(const bb_air_mesh *mesh, int m, float zeta_m) {

@@ -5,7 +5,6 @@
 #include "gpu/air/air_state.h"
 
 #define BB_TRACE_OF_WATER 1e-10f
-#define BB_STEEPEST_SATURATION_PER_K 0.16f  // of its logarithm, at any temperature of the troposphere
 
 typedef struct {
     bb_air_state air;
@@ -18,22 +17,25 @@ BB_INLINE float density_kg_m3(const bb_strata *strata, int stratum) {
     return strata->pressure_pa[stratum] / (BB_DRY_AIR_GAS_J_KG_K * strata->air_k[stratum]);
 }
 
-// Whether a cell holds water, or might be saturated.
-BB_INLINE bool is_moist(const bb_air_state *air, int c, int stratum) {
-    const float least_saturation = air->strata.saturation_frac[stratum] *
-                                   (1 + BB_STEEPEST_SATURATION_PER_K * air->strata.air_k[stratum] *
-                                            bb_min(air->density_deficit[c], 0.0f));
-    return (air->cloud_frac[c] > 0) | (air->rain_frac[c] > 0) |
-           (air->strata.vapour_field[c] + air->vapour_frac[c] > least_saturation);
+BB_INLINE bool holds_water(const bb_air_state *air, int c) {
+    return (air->cloud_frac[c] > 0) | (air->rain_frac[c] > 0);
+}
+
+BB_INLINE bool might_be_saturated(const bb_air_state *air, int c, int stratum) {
+    const float cooling_k = air->strata.air_k[stratum] * bb_min(air->density_deficit[c], 0.0f);
+    return air->strata.vapour_field[c] + air->vapour_frac[c] >
+           air->strata.saturation_frac[stratum] * (1 + BB_STEEPEST_SATURATION_PER_K * cooling_k);
 }
 
 typedef float find_moist_layers_terms;
 
-// One more than k, or 0 for a dry cell.
+// One more than k, or 0 for a cell that is surely dry.
 BB_INLINE float find_moist_layers_read(const find_moist_layers_args *a, int i, int j, int k) {
-    const bb_layout *layout = &a->air.mesh.layout;
-    const int stratum = bb_stratum_of(&a->air.mesh, bb_column(layout, i, j), k);
-    return is_moist(&a->air, bb_cell(layout, i, j, k), stratum) ? (float)(k + 1) : 0.0f;
+    const bb_air_state *air = &a->air;
+    const int c = bb_cell(&air->mesh.layout, i, j, k);
+    const float dryness_frac = air->strata.least_dryness_frac[k] +
+                               air->strata.most_drying_frac[k] * bb_min(air->density_deficit[c], 0.0f);
+    return holds_water(air, c) | (air->vapour_frac[c] > dryness_frac) ? (float)(k + 1) : 0.0f;
 }
 
 BB_INLINE bb_carry find_moist_layers(const find_moist_layers_args *a, int i, int j, int k, float end,
@@ -73,7 +75,8 @@ BB_INLINE void condense_water(const condense_water_args *a, int n) {
     const int i = n % layout->nx, j = n / layout->nx, m = bb_column(layout, i, j);
     for (int k = (int)a->first_moist[m]; k < (int)a->moist_end[m]; k++) {
         const int c = bb_cell(layout, i, j, k), stratum = bb_stratum_of(&a->air.mesh, m, k);
-        if (is_moist(&a->air, c, stratum)) condense_in_cell(a, c, stratum);
+        if (holds_water(&a->air, c) || might_be_saturated(&a->air, c, stratum))
+            condense_in_cell(a, c, stratum);
     }
 }
 BB_LIST_KERNEL(condense_water)

@@ -112,7 +112,11 @@ static bb_status find_push(bb_air *air, float dt_s, int trials, bb_error *err) {
 // The push also makes up for the step's own error, which is first order. So it is found for two lengths of
 // step.
 bb_status bb_air_hold_flow(bb_air *air, bb_error *err) {
+    const bb_layout *layout = &air->state.mesh.layout;
     air->held = true;
+    launch_note_export(air->device, bb_layout_cells(layout),
+                       (note_export_args){*layout, air->undisturbed, air->state.strata.vapour_field,
+                                          air->steady_export_m_s});
     const float long_s = air->boundary_push_s = (float)bb_air_longest_step_s(air), short_s = long_s / 3,
                 per_s = 1 / (long_s - short_s);
     bb_status status = find_push(air, long_s, HOLDING_TRIALS, err);

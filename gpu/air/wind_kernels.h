@@ -2,7 +2,7 @@
 #ifndef BACKBURN_AIR_WIND_KERNELS_H
 #define BACKBURN_AIR_WIND_KERNELS_H
 
-#include "gpu/air/layout.h"
+#include "gpu/air/flow.h"
 
 typedef struct {
     bb_layout layout;
@@ -49,5 +49,18 @@ BB_INLINE void add_fields(const add_fields_args *a, int i, int j, int k) {
     a->sum[c] = a->first[c] + a->second_weight * a->second[c];
 }
 BB_CELL_KERNEL(add_fields)
+
+typedef struct {
+    bb_layout layout;
+    bb_flow flow;
+    const float *vapour_field;
+    float *export_m_s;
+} note_export_args;
+
+BB_INLINE void note_export(const note_export_args *a, int i, int j, int k) {
+    const int c = bb_cell(&a->layout, i, j, k);
+    a->export_m_s[c] = bb_vapour_exported_m_s(&a->layout, &a->flow, a->vapour_field, c);
+}
+BB_CELL_KERNEL(note_export)
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "gpu/backend/kernel.h"
 
-enum { BB_MOST_ARGS_BYTES = 1024, BB_MOST_LAUNCHES = 256 };
+enum { BB_MOST_ARGS_BYTES = 1024, BB_MOST_LAUNCHES = 512 };
 
 typedef struct {
     const bb_kernel *kernel;

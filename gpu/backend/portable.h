@@ -5,10 +5,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// The last two go before a short loop of fixed length, whose turns are independent or not. A GPU unrolls
+// both, so that the arrays that they index stay in registers.
 #ifdef __CUDACC__
 #define BB_INLINE static __device__ __forceinline__
+#define BB_SIDE_BY_SIDE _Pragma("unroll")
+#define BB_IN_TURN _Pragma("unroll")
 #else
 #define BB_INLINE static inline __attribute__((always_inline))
+#define BB_SIDE_BY_SIDE _Pragma("omp simd")
+#define BB_IN_TURN
 #endif
 
 #endif

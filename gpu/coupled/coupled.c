@@ -10,7 +10,10 @@
 #include "gpu/coupled/ray_kernels.h"
 #include "gpu/coupled/tile_kernels.h"
 
-enum { EDITS_PER_LAUNCH = 4096 };
+enum {
+    EDITS_PER_LAUNCH = 4096,
+    MOST_LATTICE_LAYERS = 128
+};  // over any tree, and the largest window's voxels fit an int
 
 static bb_range tiles_of(const bb_coupled *model) {
     return bb_list_of(bb_tile_count(&model->fire.front.tiling));
@@ -21,13 +24,9 @@ static bb_range columns_of(const bb_coupled *model) {
 }
 
 static feed_air_args exchange_args(const bb_coupled *model, float new_wind_share) {
-    return (feed_air_args){model->fire,
-                           model->column_heated,
-                           model->sampled_wind_m_s,
-                           model->wind_correction_m_s,
-                           model->stated_wind_m_s,
-                           new_wind_share,
-                           (float)model->air.behind_s};
+    return (feed_air_args){
+        model->fire,    model->sampled_wind_m_s,   model->wind_correction_m_s, model->stated_wind_m_s,
+        new_wind_share, (float)model->air.behind_s};
 }
 
 static void update_fire_wind(const bb_coupled *model, float new_share) {
@@ -63,7 +62,7 @@ static void load_fuel(bb_coupled *model, const bb_coupled_def *def) {
                  modules = def->tile_first_module[tiles];
     float tallest_m = 0;
     for (size_t n = 0; n < modules; n++) tallest_m = bb_max(def->modules[n].top_m, tallest_m);
-    fire->lattice_layers = (int)(tallest_m / BB_VOXEL_M) + 1;
+    fire->lattice_layers = bb_clamp_int((int)(tallest_m / BB_VOXEL_M) + 1, 1, MOST_LATTICE_LAYERS);
     fire->tally_layers = layers_up_to(&model->air.host_mesh, tallest_m);
 
     fire->beds = bb_device_alloc(device, sizeof def->weather->beds);
@@ -80,8 +79,8 @@ static void load_fuel(bb_coupled *model, const bb_coupled_def *def) {
     fire->tile_burning = bb_device_zeros(device, tiles * sizeof(int32_t));
     fire->tile_status = bb_device_zeros(device, tiles * sizeof(int32_t));
     fire->voxel_area = bb_device_zeros(device, cells * fire->lattice_layers * sizeof *fire->voxel_area);
-    fire->voxel_exposure =
-        bb_device_zeros(device, cells * fire->lattice_layers * sizeof *fire->voxel_exposure);
+    fire->voxel_tallies = bb_device_zeros(device, (cells + 2 * BB_VOXELS_READ_AT_ONCE) *
+                                                      fire->lattice_layers * BB_TALLIES * sizeof(int32_t));
     fire->cell_exposed = bb_device_zeros(device, cells * sizeof *fire->cell_exposed);
 }
 
@@ -94,7 +93,6 @@ static void allocate_exchange(bb_coupled *model) {
     fire->fire_wind_m_s = bb_device_zeros(device, columns * sizeof(bb_vector));
     fire->column_ground = bb_device_zeros(device, columns * sizeof *fire->column_ground);
     model->stated_wind_m_s = bb_device_zeros(device, columns * sizeof(bb_vector));
-    model->column_heated = bb_device_zeros(device, columns * sizeof(int32_t));
     model->sampled_wind_m_s = bb_device_zeros(device, columns * sizeof(bb_vector));
     model->wind_correction_m_s = bb_device_zeros(device, columns * sizeof(bb_vector));
 }

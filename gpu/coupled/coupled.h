@@ -37,7 +37,6 @@ typedef struct {
     uint64_t seed;
     bool heated_by_gas;
     long steps;  // the clock
-    int32_t *column_heated;
     bb_vector *sampled_wind_m_s, *wind_correction_m_s, *stated_wind_m_s;
     bb_ground_edit *edits;
 } bb_coupled;

@@ -8,7 +8,6 @@
 
 typedef struct {
     bb_fire_state fire;
-    int32_t *column_heated;  // its sources are not all zero, and must be set again
     bb_vector *sampled_m_s;
     bb_vector *correction_m_s;  // added to each sample
     const bb_vector *stated_m_s;
@@ -34,7 +33,7 @@ BB_INLINE void feed_air(const feed_air_args *a, int n) {
     const bb_fire_state *fire = &a->fire;
     const bb_air_mesh *mesh = &fire->air.mesh;
     const int i = n % mesh->layout.nx, j = n / mesh->layout.nx, m = bb_column(&mesh->layout, i, j);
-    if (!fire->column_stirred[m] && !a->column_heated[m]) return;
+    if (!fire->column_stirred[m] && fire->air.sourceless[m]) return;
     int32_t heated = 0;
     fire->column_stirred[m] = 0;
     float rising_j = 0, rising_kg = 0, rising_water_kg = 0;
@@ -62,7 +61,7 @@ BB_INLINE void feed_air(const feed_air_args *a, int n) {
         rising_kg = rising_kg > 1e-12f ? rising_kg * passing : 0.0f;
         rising_water_kg = rising_water_kg > 1e-12f ? rising_water_kg * passing : 0.0f;
     }
-    a->column_heated[m] = heated;
+    fire->air.sourceless[m] = !heated;
 }
 BB_LIST_KERNEL(feed_air)
 

@@ -80,11 +80,10 @@ typedef struct {
     bool torched;  // lit from below, and not by the crowns around it
 } bb_module_fire;
 
-// Integer tallies, so that they sum to the same in any order.
-typedef struct {
-    int32_t flame;  // the share of time in flame, in BB_FLAME_UNIT
-    int32_t irradiance_w_m2;
-} bb_voxel_exposure;
+// What rays leave in a voxel: the share of time in flame, in BB_FLAME_UNIT, and W/m2. Tallies are integers,
+// so that they sum to the same in any order.
+enum { BB_FLAME_TALLY, BB_IRRADIANCE_TALLY, BB_TALLIES };
+enum { BB_VOXELS_READ_AT_ONCE = 4 };  // along i and along k, even past the last
 
 typedef struct {
     int64_t heat_j, burned_ug, water_ug, drag_area_mm2;
@@ -124,8 +123,7 @@ typedef struct {
     int32_t *tile_burning, *tile_status;
     // The lattice, in columns of `lattice_layers` that follow the ground. The area is of unlit fine fuel, in
     // BB_AREA_UNIT_M2, and is above zero wherever a module is.
-    int32_t *voxel_area;
-    bb_voxel_exposure *voxel_exposure;
+    int32_t *voxel_area, *voxel_tallies;
     int32_t *cell_exposed;            // by ground cell: a ray has tallied in its column this step
     bb_air_tally *air_tally;          // columns of `tally_layers`, by the air's bb_column
     int32_t *column_stirred;          // by bb_column: its tallies changed this step

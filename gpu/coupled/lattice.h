@@ -22,8 +22,12 @@ BB_INLINE float bb_run_weight(bb_voxel_run run, int n) {
     return bb_overlap(run.low, run.high, (float)n, (float)(n + 1)) * run.per_length;
 }
 
-BB_INLINE size_t bb_voxel_over(const bb_fire_state *fire, int cell, int k) {
-    return (size_t)cell * fire->lattice_layers + k;
+BB_INLINE int bb_voxel_over(const bb_fire_state *fire, int cell, int k) {
+    return cell * fire->lattice_layers + k;
+}
+
+BB_INLINE int32_t *bb_tallies_of(const bb_fire_state *fire, int voxel) {
+    return fire->voxel_tallies + (size_t)voxel * BB_TALLIES;
 }
 
 // A negative area takes away exactly what the positive one added. `mark` is 1 when a module first comes to
@@ -43,26 +47,47 @@ BB_INLINE void bb_lattice_add_area(const bb_fire_state *fire, bb_box box, float 
     }
 }
 
+// Of the voxels from n on. Those past the run weigh nothing.
+BB_INLINE void bb_run_weights(bb_voxel_run run, int n, float weights[BB_VOXELS_READ_AT_ONCE]) {
+    BB_SIDE_BY_SIDE for (int next = 0; next < BB_VOXELS_READ_AT_ONCE; next++) {
+        weights[next] = (float)(n + next <= run.last) * bb_run_weight(run, n + next);
+    }
+}
+
+// Adds the weighted tallies of the block of voxels from i and k on, in each row of `y`. Loops of fixed length
+// are several times quicker than ones that fit the box.
+BB_INLINE void bb_read_block(const bb_fire_state *fire, bb_voxel_run x, bb_voxel_run y, bb_voxel_run z, int i,
+                             int k, float totals[BB_TALLIES]) {
+    enum { SIDE = BB_VOXELS_READ_AT_ONCE };
+    float x_weights[SIDE], z_weights[SIDE], sums[SIDE * BB_TALLIES] = {0};
+    bb_run_weights(x, i, x_weights);
+    bb_run_weights(z, k, z_weights);
+    const int stride = fire->lattice_layers * BB_TALLIES;
+    for (int j = y.first; j <= y.last; j++) {
+        const int32_t *tallies = bb_tallies_of(fire, bb_voxel_over(fire, j * fire->front.tiling.nx + i, k));
+        const float y_weight = bb_run_weight(y, j);
+        BB_SIDE_BY_SIDE for (int n = 0; n < SIDE * BB_TALLIES; n++) {
+            sums[n] +=
+                y_weight * (x_weights[0] * (float)tallies[n] + x_weights[1] * (float)tallies[stride + n] +
+                            (x_weights[2] * (float)tallies[2 * stride + n] +
+                             x_weights[3] * (float)tallies[3 * stride + n]));
+        }
+    }
+    BB_IN_TURN for (int n = 0; n < SIDE * BB_TALLIES; n++) totals[n % BB_TALLIES] +=
+        z_weights[n / BB_TALLIES] * sums[n];
+}
+
 BB_INLINE bb_exposure bb_lattice_exposure(const bb_fire_state *fire, bb_box box) {
     const bb_voxel_run x = bb_voxel_run_of(box.x0_m, box.x1_m, fire->front.tiling.nx);
     const bb_voxel_run y = bb_voxel_run_of(box.y0_m, box.y1_m, fire->front.tiling.ny);
     const bb_voxel_run z = bb_voxel_run_of(box.z0_m, box.z1_m, fire->lattice_layers);
-    float flame = 0, irradiance_w_m2 = 0;
-    for (int j = y.first; j <= y.last; j++) {
-        for (int i = x.first; i <= x.last; i++) {
-            const int cell = j * fire->front.tiling.nx + i;
-            if (!fire->cell_exposed[cell]) continue;
-            const bb_voxel_exposure *column = fire->voxel_exposure + bb_voxel_over(fire, cell, 0);
-            const float plan_weight = bb_run_weight(x, i) * bb_run_weight(y, j);
-            for (int k = z.first; k <= z.last; k++) {
-                const float weight = plan_weight * bb_run_weight(z, k);
-                flame += weight * (float)column[k].flame;
-                irradiance_w_m2 += weight * (float)column[k].irradiance_w_m2;
-            }
-        }
+    float totals[BB_TALLIES] = {0};
+    for (int i = x.first; i <= x.last; i += BB_VOXELS_READ_AT_ONCE) {
+        for (int k = z.first; k <= z.last; k += BB_VOXELS_READ_AT_ONCE)
+            bb_read_block(fire, x, y, z, i, k, totals);
     }
-    const bb_exposure exposure = {bb_min(flame * BB_FLAME_UNIT, 1.0f) * BB_FLAME_EXCESS_K,
-                                  bb_min(irradiance_w_m2, BB_MAX_IRRADIANCE_W_M2)};
+    const bb_exposure exposure = {bb_min(totals[BB_FLAME_TALLY] * BB_FLAME_UNIT, 1.0f) * BB_FLAME_EXCESS_K,
+                                  bb_min(totals[BB_IRRADIANCE_TALLY], BB_MAX_IRRADIANCE_W_M2)};
     return exposure;
 }
 

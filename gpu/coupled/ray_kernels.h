@@ -77,29 +77,59 @@ BB_INLINE void land_on_ground(const bb_fire_state *fire, const ray_path *ray, fl
         bb_atomic_add(&fire->ground_fire[place.cell].irradiance_w_m2, (int32_t)(power * ray->tally));
 }
 
-// Steps of one voxel from a random offset. With g = (e^depth - 1) / depth as a series, the power left is
-// 1 / (1 + depth g) and its mean over the step is g times that, so what is lost is exactly what is absorbed.
-BB_INLINE void march(const bb_fire_state *fire, const ray_path *ray, float offset) {
-    float power = 1;
-    for (int n = 0; n < (int)(BB_RAY_RANGE_M / BB_VOXEL_M) && power > BB_SPENT_SHARE; n++) {
-        const ray_point point = along(ray->start, ray->step, (float)n + offset);
-        if (point.z < 0) {
-            if (!ray->is_flame) land_on_ground(fire, ray, power);
-            return;
-        }
-        const bb_place place = awake_place_under(fire, point);
-        const bool above = point.z >= (float)fire->lattice_layers;
-        if (!place.on_map || (above && ray->step.z >= 0)) return;
-        const size_t voxel = bb_voxel_over(fire, place.cell, above ? 0 : (int)point.z);
-        const int32_t area = above ? 0 : fire->voxel_area[voxel];
+#define BB_RAY_STEPS ((int)(BB_RAY_RANGE_M / BB_VOXEL_M))
+enum { BB_STEPS_READ_AHEAD = 8 };
+enum { RAY_LANDS = -1, RAY_LEAVES = -2 };  // in place of a cell
+
+// With g = (e^depth - 1) / depth as a series, the power left after a step is 1 / (1 + depth g) and its mean
+// over the step is g times that, so what is lost is exactly what is absorbed.
+typedef struct {
+    int cell[BB_STEPS_READ_AHEAD], voxel[BB_STEPS_READ_AHEAD];  // the voxel is -1 where no fuel is
+    float kept[BB_STEPS_READ_AHEAD], growth[BB_STEPS_READ_AHEAD];
+} ray_steps;
+
+// No step depends on the last, so their loads overlap and a CPU takes them in one vector.
+BB_INLINE void look_ahead(const bb_fire_state *fire, const ray_path *ray, int first, float offset,
+                          ray_steps *steps) {
+    const bb_tiling tiling = fire->front.tiling;
+    const int layers = fire->lattice_layers;
+    BB_SIDE_BY_SIDE for (int n = 0; n < BB_STEPS_READ_AHEAD; n++) {
+        const ray_point point = along(ray->start, ray->step, (float)(first + n) + offset);
+        const int i = (int)(point.x + 1) - 1, j = (int)(point.y + 1) - 1, k = (int)point.z;
+        const int near_i = bb_clamp_int(i, 0, tiling.nx - 1), near_j = bb_clamp_int(j, 0, tiling.ny - 1);
+        const int cell = near_j * tiling.nx + near_i, voxel = cell * layers + bb_clamp_int(k, 0, layers - 1);
+        const int asleep = fire->tile_status[bb_tile_of(&tiling, near_i, near_j)] < BB_TILE_WAKING,
+                  above = k >= layers;
+        const int leaves = (i != near_i) | (j != near_j) | asleep | (above & (ray->step.z >= 0));
+        const int32_t area = fire->voxel_area[voxel] * !above;
         const float depth = ray->depth + ray->depth_per_area * (float)area;
         const float growth = 1 + depth * (1 / 2.0f + depth * (1 / 6.0f + depth * (1 / 24.0f)));
-        power *= 1 / (1 + depth * growth);
-        if (area <= 0) continue;
-        bb_voxel_exposure *exposure = &fire->voxel_exposure[voxel];
-        bb_atomic_add(ray->is_flame ? &exposure->flame : &exposure->irradiance_w_m2,
-                      (int32_t)(power * growth * ray->tally));
-        bb_atomic_raise_flag(&fire->cell_exposed[place.cell]);
+        steps->cell[n] = point.z < 0 ? RAY_LANDS : leaves ? RAY_LEAVES : cell;
+        steps->voxel[n] = area > 0 ? voxel : -1;
+        steps->kept[n] = 1 / (1 + depth * growth);
+        steps->growth[n] = growth;
+    }
+}
+
+// Steps of one voxel from a random offset.
+BB_INLINE void march(const bb_fire_state *fire, const ray_path *ray, float offset) {
+    float power = 1;
+    for (int first = 0;; first += BB_STEPS_READ_AHEAD) {
+        ray_steps steps;
+        look_ahead(fire, ray, first, offset, &steps);
+        BB_IN_TURN for (int n = 0; n < BB_STEPS_READ_AHEAD; n++) {
+            if (first + n == BB_RAY_STEPS || power <= BB_SPENT_SHARE) return;
+            if (steps.cell[n] < 0) {
+                if (steps.cell[n] == RAY_LANDS && !ray->is_flame) land_on_ground(fire, ray, power);
+                return;
+            }
+            power *= steps.kept[n];
+            if (steps.voxel[n] < 0) continue;
+            bb_atomic_add(bb_tallies_of(fire, steps.voxel[n]) +
+                              (ray->is_flame ? BB_FLAME_TALLY : BB_IRRADIANCE_TALLY),
+                          (int32_t)(power * steps.growth[n] * ray->tally));
+            bb_atomic_raise_flag(&fire->cell_exposed[steps.cell[n]]);
+        }
     }
 }
 

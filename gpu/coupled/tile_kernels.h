@@ -45,8 +45,8 @@ BB_INLINE void clear_exposure(const clear_exposure_args *fire, int tile, int ite
     const bb_place place = bb_place_in_tile(&fire->front.tiling, tile, item);
     if (!place.on_map || !fire->cell_exposed[place.cell]) return;
     fire->cell_exposed[place.cell] = 0;
-    bb_voxel_exposure *column = fire->voxel_exposure + bb_voxel_over(fire, place.cell, 0);
-    for (int k = 0; k < fire->lattice_layers; k++) column[k].flame = column[k].irradiance_w_m2 = 0;
+    int32_t *tallies = bb_tallies_of(fire, bb_voxel_over(fire, place.cell, 0));
+    for (int n = 0, count = fire->lattice_layers * BB_TALLIES; n < count; n++) tallies[n] = 0;
 }
 BB_GROUP_KERNEL(clear_exposure)
 

@@ -1,5 +1,7 @@
 #include "src/sim/scene.h"
 
+#include <omp.h>
+
 #include "gpu/physics/turbulence.h"
 #include "src/forest/modules.h"
 #include "src/sim/sampling.h"
@@ -48,9 +50,14 @@ static bb_ground_cell ground_cell_at(const bb_coupled_run_def *run, int i, int j
     return ground;
 }
 
+static int threads_of(const bb_coupled_run_def *run) {
+    return run->threads > 0 ? run->threads : omp_get_max_threads();
+}
+
 static bool build_ground(const bb_coupled_run_def *run, bb_scene *scene) {
     scene->ground = malloc(bb_grid_cells(run->window) * sizeof *scene->ground);
     if (!scene->ground) return false;
+#pragma omp parallel for num_threads(threads_of(run))
     for (int j = 0; j < run->window.ny; j++) {
         for (int i = 0; i < run->window.nx; i++)
             scene->ground[(size_t)j * run->window.nx + i] = ground_cell_at(run, i, j);
@@ -96,12 +103,19 @@ static bool build_modules(const bb_coupled_run_def *run, bb_scene *scene) {
     if (!scene->modules || !scene->tile_first_module) return false;
     bb_prototypes prototypes;
     bb_prototypes_init(&prototypes);
-    for (int tile = 0, made = 0; tile < bb_tile_count(&tiling); tile++) {
-        for (int n = scene->tile_first_tree[tile]; n < scene->tile_first_tree[tile + 1]; n++) {
-            made += bb_tree_modules(&prototypes, &run->trees[scene->tree_order[n]], run->modules_per_tree,
-                                    run->window.west_m, run->window.north_m, scene->modules + made);
-        }
+    const int tiles = bb_tile_count(&tiling);
+    for (int tile = 0, made = 0; tile < tiles; tile++) {
+        for (int n = scene->tile_first_tree[tile]; n < scene->tile_first_tree[tile + 1]; n++)
+            made += bb_tree_module_count(&run->trees[scene->tree_order[n]], run->modules_per_tree);
         scene->tile_first_module[tile + 1] = made;
+    }
+#pragma omp parallel for num_threads(threads_of(run)) schedule(dynamic, 64)
+    for (int tile = 0; tile < tiles; tile++) {
+        bb_module *next = scene->modules + scene->tile_first_module[tile];
+        for (int n = scene->tile_first_tree[tile]; n < scene->tile_first_tree[tile + 1]; n++) {
+            next += bb_tree_modules(&prototypes, &run->trees[scene->tree_order[n]], run->modules_per_tree,
+                                    run->window.west_m, run->window.north_m, next);
+        }
     }
     return true;
 }

@@ -104,7 +104,7 @@ static bb_status solve_along(bb_device *device, const bb_air_mesh_def *def, int 
 
     add_stated_wind(&host, axis, 1, velocity_m_s);
     bb_array_upload(device, layout, BB_FIELD, flow.velocity_m_s[axis], velocity_m_s);
-    if (!bb_project(&(bb_projection){&pressure, flow, no_expansion, 1, TOLERANCE, 0})) {
+    if (!bb_project(&(bb_projection){&pressure, flow, no_expansion, 1, TOLERANCE, 1, 0})) {
         return bb_fail(err, BB_FAILED,
                        "the wind over this terrain could not be solved; look for false cliffs in the "
                        "elevation, or run without --terrain-wind");

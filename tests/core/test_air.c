@@ -45,7 +45,8 @@ static void a_45_degree_hill_takes_at_most_10_iterations(int nx, int ny) {
     float *ground_m = make_hill(nx, ny, 25, 300, 1.0);
     bb_air air = make_air(&(bb_air_def){.mesh = {nx, ny, 25, ground_m, 5, 30, 1000}, .wind_m_s = {10, 0}});
     fill(&air, air.state.flow.velocity_m_s[BB_X], 0, 0.5, ten_m_s);
-    bb_projection_start(&(bb_projection){&air.pressure, air.state.flow, air.state.expansion_per_s, 1, 0, 0});
+    bb_projection_start(
+        &(bb_projection){&air.pressure, air.state.flow, air.state.expansion_per_s, 1, 0, 1, 0});
     const double before = divergence_norm(&air);
     CHECK(bb_air_project(&air, NULL) == BB_OK);
     const double after = divergence_norm(&air);

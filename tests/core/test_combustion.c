@@ -126,11 +126,11 @@ static void a_thick_canopy_absorbs_what_the_crowns_radiate(void) {
     states = fetch(&e, fire->module_fire, e.scene.module_count * sizeof *states);
     const size_t voxel_count = bb_grid_cells(e.site.run.window) * fire->lattice_layers;
     const int32_t *areas = fetch(&e, fire->voxel_area, voxel_count * sizeof *areas);
-    const bb_voxel_exposure *exposures = fetch(&e, fire->voxel_exposure, voxel_count * sizeof *exposures);
+    const int32_t *tallies = fetch(&e, fire->voxel_tallies, voxel_count * BB_TALLIES * sizeof *tallies);
     double released_w = 0, absorbed_w = 0;
     for (size_t n = 0; n < e.scene.module_count; n++) released_w += states[n].power_w;
     for (size_t n = 0; n < voxel_count; n++) {
-        absorbed_w += areas[n] * BB_AREA_UNIT_M2 * exposures[n].irradiance_w_m2 / 4;
+        absorbed_w += areas[n] * BB_AREA_UNIT_M2 * tallies[n * BB_TALLIES + BB_IRRADIANCE_TALLY] / 4;
     }
     printf("  foliage absorbs %.4f of the radiant share\n", absorbed_w / (0.3 * released_w));
     CHECK_RELATIVE(absorbed_w, 0.3 * released_w, 0.03);
