@@ -52,6 +52,10 @@ BB_INLINE crossing part_of(crossing whole, int first) {
     return (crossing){whole.moved_m + first, whole.value + first};
 }
 
+BB_INLINE void fetch_ahead(const sweeper *own, const float *row) {
+    for (int i = 0; i < own->width; i += BB_LANES) __builtin_prefetch(row + 3 * own->row + i, 0, 2);
+}
+
 // The low faces of row (j, k). `values` are the two rows on each side.
 BB_INLINE void cross_faces(const bb_sweep *sweep, int width, int j, int k, const float *const values[4],
                            const float *half_dt_s, crossing to) {
@@ -109,6 +113,8 @@ BB_VECTOR_TARGETS static void sweep_x(const sweeper *own, int j, const float *in
     const float *const values[] = {line - 2, line - 1, line, line + 1};
     for (int k = 0, count = sweep->count; k < own->sweeps[BB_Z].count; k++, in += own->row, out += own->row) {
         const int first = bb_cell(&sweep->layout, 0, j, k);
+        fetch_ahead(own, sweep->flux_m_s + first);
+        fetch_ahead(own, sweep->start + first);
         for (int i = 0; i < own->width; i += BB_LANES) memcpy(line + i, in + i, BB_LANES * sizeof *in);
         for (int depth = 1; depth <= 2; depth++) {
             line[-depth] = outside(sweep, first, k, -1, depth, in[0]);
@@ -133,6 +139,8 @@ BB_INLINE void pass_z(const sweeper *own, const bb_sweep *sweep, int j, const fl
     for (int k = 0; k <= count; k++) {
         for (int n = 0; n < 3; n++) values[n] = values[n + 1];
         values[3] = k + 1 < count ? in + (k + 1) * row : own->halo[3 + k - count];
+        fetch_ahead(own, sweep->flux_m_s + first + k * row);
+        fetch_ahead(own, sweep->start + first + k * row);
         cross_faces(sweep, own->width, j, k, values, own->half_dt_s, own->along[k % 2]);
         if (k > 0)
             sweep_row(own, j, k - 1, values[1], own->along[1 - k % 2], own->along[k % 2],
@@ -182,6 +190,7 @@ BB_VECTOR_TARGETS static void sweep_y(const sweeper *own, int j, float *out) {
     for (int n = 0; n < 4; n++) values[n] = swept_once(own, j - 1 + n);
     for (int k = 0, at = 0; k < own->sweeps[BB_Z].count; k++, at += own->row) {
         const float *const rows[] = {values[0] + at, values[1] + at, values[2] + at, values[3] + at};
+        fetch_ahead(own, own->sweeps[BB_Y].flux_m_s + bb_cell(&own->sweeps->layout, 0, j + 1, k));
         cross_faces(&own->sweeps[BB_Y], own->width, j + 1, k, rows, own->even_half_dt_s,
                     part_of(leaving, at));
         if (out) sweep_row(own, j, k, rows[1], part_of(entering, at), part_of(leaving, at), out + at);

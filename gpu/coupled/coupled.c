@@ -79,9 +79,9 @@ static void load_fuel(bb_coupled *model, const bb_coupled_def *def) {
     fire->tile_burning = bb_device_zeros(device, tiles * sizeof(int32_t));
     fire->tile_status = bb_device_zeros(device, tiles * sizeof(int32_t));
     fire->voxel_area = bb_device_zeros(device, cells * fire->lattice_layers * sizeof *fire->voxel_area);
-    fire->voxel_tallies = bb_device_zeros(device, (cells + 2 * BB_VOXELS_READ_AT_ONCE) *
+    fire->voxel_tallies = bb_device_zeros(device, (cells + 1 + BB_VOXELS_READ_AT_ONCE) *
                                                       fire->lattice_layers * BB_TALLIES * sizeof(int32_t));
-    fire->cell_exposed = bb_device_zeros(device, cells * sizeof *fire->cell_exposed);
+    fire->cell_exposed = bb_device_zeros(device, (cells + 1) * sizeof *fire->cell_exposed);
 }
 
 static void allocate_exchange(bb_coupled *model) {
@@ -189,8 +189,7 @@ void bb_coupled_edit(bb_coupled *model, bb_ground_edit *edits, size_t count) {
 static void heat_by_rays(const bb_coupled *model) {
     bb_device *device = model->device;
     const bb_range tiles = tiles_of(model);
-    launch_shine_from_ground(device, tiles, model->fire);
-    launch_shine_from_modules(device, tiles, model->fire);
+    launch_cast_rays(device, tiles, model->fire);
     launch_read_gauges(device, bb_list_of(gauge_count(&model->fire.front.tiling)), model->fire);
     launch_irradiate_ground(device, tiles, model->fire);
     launch_heat_modules(device, tiles, model->fire);

@@ -83,7 +83,7 @@ typedef struct {
 // What rays leave in a voxel: the share of time in flame, in BB_FLAME_UNIT, and W/m2. Tallies are integers,
 // so that they sum to the same in any order.
 enum { BB_FLAME_TALLY, BB_IRRADIANCE_TALLY, BB_TALLIES };
-enum { BB_VOXELS_READ_AT_ONCE = 4 };  // along i and along k, even past the last
+enum { BB_VOXELS_READ_AT_ONCE = 4 };  // of two columns, even past the last
 
 typedef struct {
     int64_t heat_j, burned_ug, water_ug, drag_area_mm2;

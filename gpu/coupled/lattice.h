@@ -47,34 +47,35 @@ BB_INLINE void bb_lattice_add_area(const bb_fire_state *fire, bb_box box, float 
     }
 }
 
-// Of the voxels from n on. Those past the run weigh nothing.
-BB_INLINE void bb_run_weights(bb_voxel_run run, int n, float weights[BB_VOXELS_READ_AT_ONCE]) {
-    BB_SIDE_BY_SIDE for (int next = 0; next < BB_VOXELS_READ_AT_ONCE; next++) {
-        weights[next] = (float)(n + next <= run.last) * bb_run_weight(run, n + next);
-    }
+BB_INLINE float bb_weight_within(bb_voxel_run run, int n) {
+    return (float)(n <= run.last) * bb_run_weight(run, n);
 }
 
-// Adds the weighted tallies of the block of voxels from i and k on, in each row of `y`. Loops of fixed length
-// are several times quicker than ones that fit the box.
+// Adds the weighted tallies of columns i and i + 1 in each row of `y`, from layer k up. A block of fixed size
+// is quicker than one that fits the box.
 BB_INLINE void bb_read_block(const bb_fire_state *fire, bb_voxel_run x, bb_voxel_run y, bb_voxel_run z, int i,
                              int k, float totals[BB_TALLIES]) {
-    enum { SIDE = BB_VOXELS_READ_AT_ONCE };
-    float x_weights[SIDE], z_weights[SIDE], sums[SIDE * BB_TALLIES] = {0};
-    bb_run_weights(x, i, x_weights);
-    bb_run_weights(z, k, z_weights);
     const int stride = fire->lattice_layers * BB_TALLIES;
+    float sums[BB_VOXELS_READ_AT_ONCE * BB_TALLIES] = {0};
     for (int j = y.first; j <= y.last; j++) {
         const int32_t *tallies = bb_tallies_of(fire, bb_voxel_over(fire, j * fire->front.tiling.nx + i, k));
-        const float y_weight = bb_run_weight(y, j);
-        BB_SIDE_BY_SIDE for (int n = 0; n < SIDE * BB_TALLIES; n++) {
-            sums[n] +=
-                y_weight * (x_weights[0] * (float)tallies[n] + x_weights[1] * (float)tallies[stride + n] +
-                            (x_weights[2] * (float)tallies[2 * stride + n] +
-                             x_weights[3] * (float)tallies[3 * stride + n]));
+        const float first = bb_run_weight(y, j) * bb_run_weight(x, i),
+                    second = bb_run_weight(y, j) * bb_weight_within(x, i + 1);
+        BB_SIDE_BY_SIDE for (int n = 0; n < BB_VOXELS_READ_AT_ONCE * BB_TALLIES; n++) {
+            sums[n] += first * (float)tallies[n] + second * (float)tallies[stride + n];
         }
     }
-    BB_IN_TURN for (int n = 0; n < SIDE * BB_TALLIES; n++) totals[n % BB_TALLIES] +=
-        z_weights[n / BB_TALLIES] * sums[n];
+    BB_IN_TURN for (int n = 0; n < BB_VOXELS_READ_AT_ONCE * BB_TALLIES; n++) totals[n % BB_TALLIES] +=
+        bb_weight_within(z, k + n / BB_TALLIES) * sums[n];
+}
+
+BB_INLINE bool bb_is_any_exposed(const bb_fire_state *fire, int i, bb_voxel_run y) {
+    int32_t exposed = 0;
+    for (int j = y.first; j <= y.last; j++) {
+        const int32_t *pair = fire->cell_exposed + j * fire->front.tiling.nx + i;
+        exposed |= pair[0] | pair[1];
+    }
+    return exposed;
 }
 
 BB_INLINE bb_exposure bb_lattice_exposure(const bb_fire_state *fire, bb_box box) {
@@ -82,7 +83,8 @@ BB_INLINE bb_exposure bb_lattice_exposure(const bb_fire_state *fire, bb_box box)
     const bb_voxel_run y = bb_voxel_run_of(box.y0_m, box.y1_m, fire->front.tiling.ny);
     const bb_voxel_run z = bb_voxel_run_of(box.z0_m, box.z1_m, fire->lattice_layers);
     float totals[BB_TALLIES] = {0};
-    for (int i = x.first; i <= x.last; i += BB_VOXELS_READ_AT_ONCE) {
+    for (int i = x.first; i <= x.last; i += 2) {
+        if (!bb_is_any_exposed(fire, i, y)) continue;
         for (int k = z.first; k <= z.last; k += BB_VOXELS_READ_AT_ONCE)
             bb_read_block(fire, x, y, z, i, k, totals);
     }

@@ -11,7 +11,7 @@
 #define BB_PACKET_W (BB_PACKET_J / BB_FIRE_STEP_S)
 #define BB_SPENT_SHARE 0.02f  // of a ray's power, below which it ends
 
-typedef bb_fire_state shine_from_ground_args, shine_from_modules_args, read_gauges_args;
+typedef bb_fire_state cast_rays_args, read_gauges_args;
 
 typedef enum { GROUND_SOURCE, CROWN_SOURCE, TORCH_SOURCE } source_kind;
 
@@ -231,30 +231,44 @@ BB_INLINE void shine(const bb_fire_state *fire, bb_box box, float power_w, sourc
     }
 }
 
-BB_INLINE int shine_from_ground_size(const shine_from_ground_args *fire, int tile) {
-    return fire->tile_burning[tile] ? BB_TILE_CELLS : 0;
-}
+typedef struct {
+    bb_box box;
+    float power_w;
+    source_kind kind;
+    uint64_t number;
+} ray_source;
 
-BB_INLINE void shine_from_ground(const shine_from_ground_args *fire, int tile, int item) {
+BB_INLINE ray_source ground_source(const bb_fire_state *fire, int tile, int item) {
     const bb_place place = bb_place_in_tile(&fire->front.tiling, tile, item);
-    if (!place.on_map || fire->ground_fire[place.cell].power_w <= 0) return;
-    shine(fire, bb_ground_box(place), fire->ground_fire[place.cell].power_w, GROUND_SOURCE, place.cell);
-}
-BB_GROUP_KERNEL(shine_from_ground)
-
-BB_INLINE int shine_from_modules_size(const shine_from_modules_args *fire, int tile) {
-    return fire->tile_burning[tile] ? bb_modules_in_tile(fire, tile) : 0;
+    const ray_source source = {bb_ground_box(place),
+                               place.on_map ? fire->ground_fire[place.cell].power_w : 0.0f, GROUND_SOURCE,
+                               (uint64_t)place.cell};
+    return source;
 }
 
-// A module's address is its place in its tile, so cutting trees elsewhere does not change its packets.
-BB_INLINE void shine_from_modules(const shine_from_modules_args *fire, int tile, int item) {
+// A module's number is its place in its tile, so cutting trees elsewhere does not change its packets.
+BB_INLINE ray_source module_source(const bb_fire_state *fire, int tile, int item) {
     const int n = fire->tile_first_module[tile] + item;
     const bb_module_fire *state = &fire->module_fire[n];
-    if (state->power_w <= 0) return;
-    shine(fire, bb_module_box(&fire->modules[n], state->fallen), state->power_w,
-          state->torched ? TORCH_SOURCE : CROWN_SOURCE, (uint64_t)tile << 32 | (uint32_t)item);
+    ray_source source = {{0, 0, 0, 0, 0, 0},
+                         state->power_w,
+                         state->torched ? TORCH_SOURCE : CROWN_SOURCE,
+                         (uint64_t)tile << 32 | (uint32_t)item};
+    if (source.power_w > 0) source.box = bb_module_box(&fire->modules[n], state->fallen);
+    return source;
 }
-BB_GROUP_KERNEL(shine_from_modules)
+
+BB_INLINE int cast_rays_size(const cast_rays_args *fire, int tile) {
+    return fire->tile_burning[tile] ? BB_TILE_CELLS + bb_modules_in_tile(fire, tile) : 0;
+}
+
+// A tile's ground and modules together, since their rays cross the same voxels.
+BB_INLINE void cast_rays(const cast_rays_args *fire, int tile, int item) {
+    const ray_source source = item < BB_TILE_CELLS ? ground_source(fire, tile, item)
+                                                   : module_source(fire, tile, item - BB_TILE_CELLS);
+    if (source.power_w > 0) shine(fire, source.box, source.power_w, source.kind, source.number);
+}
+BB_GROUP_KERNEL(cast_rays)
 
 BB_INLINE void read_gauges(const read_gauges_args *fire, int n) {
     bb_flux_gauge *gauge = &fire->gauges[n];

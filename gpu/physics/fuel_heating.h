@@ -38,11 +38,12 @@ BB_INLINE bb_heat_balance bb_balance_at(float excess_k, bb_exposure exposure, fl
 // Relaxes exactly for `dt_s`, or until the excess reaches `limit_k`. Returns the time left after that.
 BB_INLINE float bb_relax_to(float *excess_k, bb_heat_balance balance, float capacity_j_m2_k, float limit_k,
                             float dt_s) {
-    const float lag_s = capacity_j_m2_k / balance.conductance_w_m2_k, gap_k = balance.final_k - *excess_k;
-    *excess_k = balance.final_k - gap_k * bb_exp(-dt_s / lag_s);
+    const float rate_per_s = balance.conductance_w_m2_k * (1 / capacity_j_m2_k),
+                gap_k = balance.final_k - *excess_k;
+    *excess_k = balance.final_k - gap_k * bb_exp(-dt_s * rate_per_s);
     if (*excess_k < limit_k) return 0;
     *excess_k = limit_k;
-    return bb_max(dt_s - lag_s * bb_log(gap_k / bb_max(balance.final_k - limit_k, 1e-6f)), 0.0f);
+    return bb_max(dt_s - bb_log(gap_k / bb_max(balance.final_k - limit_k, 1e-6f)) / rate_per_s, 0.0f);
 }
 
 typedef struct {
