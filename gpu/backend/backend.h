@@ -24,8 +24,8 @@ typedef struct {
 
 typedef enum { BB_UNSET, BB_SPARSE_ZEROS, BB_DENSE_ZEROS } bb_filling;
 
-// Each call but `allocate` returns NULL, or the reason that it failed. Those that a back end has no use
-// for (`open`, `close`, `release`) may be NULL. It has either `run` or `graphs`.
+// A call that returns text returns NULL, or the reason that it failed. Those that a back end has no use
+// for (`open`, `close`, `release`, `free_bytes`) may be NULL. It has either `run` or `graphs`.
 typedef struct {
     const char *name;
     const char *(*open)(void **state);
@@ -35,6 +35,7 @@ typedef struct {
     const char *(*copy)(void *state, void *to, const void *from, size_t bytes, bool to_device);
     void (*run)(int threads, const bb_launch *launches, int count);
     const bb_graph_calls *graphs;
+    size_t (*free_bytes)(void *state);
 } bb_backend;
 
 #ifdef __cplusplus

@@ -92,10 +92,10 @@ static void run_chain(int threads, const bb_launch *chain, int count) {
 }
 
 static void share_list(const bb_launch *launch) {
-    const int count = launch->range.nx;
+    const int count = launch->range.nx, chunk = launch->kernel->shape == BB_SHAPE_TASKS ? 1 : LIST_CHUNK;
 #pragma omp for schedule(dynamic) nowait
-    for (int begin = 0; begin < count; begin += LIST_CHUNK) {
-        const int end = count - begin < LIST_CHUNK ? count : begin + LIST_CHUNK;
+    for (int begin = 0; begin < count; begin += chunk) {
+        const int end = count - begin < chunk ? count : begin + chunk;
         launch->kernel->run_span(launch->args, (bb_span){.i_begin = begin, .i_end = end});
     }
 }
@@ -110,10 +110,10 @@ static void share_groups(const bb_launch *launch) {
 }
 
 static void run_scattering(int threads, const bb_launch *launch) {
-    const bool grouped = launch->kernel->shape == BB_SHAPE_GROUPS;
-#pragma omp parallel num_threads(threads) if (grouped || launch->range.nx > LIST_CHUNK)
+    const bb_shape shape = launch->kernel->shape;
+#pragma omp parallel num_threads(threads) if (shape != BB_SHAPE_LIST || launch->range.nx > LIST_CHUNK)
     {
-        (grouped ? share_groups : share_list)(launch);
+        (shape == BB_SHAPE_GROUPS ? share_groups : share_list)(launch);
         bb_settle_sums();
     }
 }

@@ -34,6 +34,12 @@ static void *allocate(void *, size_t bytes, bb_filling filling) {
     return NULL;
 }
 
+static size_t free_bytes(void *) {
+    size_t unused = 0, total = 0;
+    cudaMemGetInfo(&unused, &total);
+    return unused;
+}
+
 static void release(void *memory) {
     cudaFree(memory);
 }
@@ -47,7 +53,9 @@ static const char *copy(void *, void *to, const void *from, size_t bytes, bool t
 static cudaKernelNodeParams node_for(const bb_launch *launch, void *arguments[2]) {
     const bb_shape shape = launch->kernel->shape;
     const bb_range range = launch->range;
-    const int threads = shape == BB_SHAPE_COLUMNS ? BB_COLUMN_THREADS : BB_BLOCK_THREADS;
+    const int threads = shape == BB_SHAPE_COLUMNS ? BB_COLUMN_THREADS
+                        : shape == BB_SHAPE_TASKS ? 1
+                                                  : BB_BLOCK_THREADS;
     const int blocks = shape == BB_SHAPE_GROUPS ? range.nx : (range.nx * range.ny + threads - 1) / threads;
     arguments[0] = (void *)launch->args;
     arguments[1] = (void *)&launch->range;
@@ -95,5 +103,5 @@ static void drop_graph(void *graph) {
 
 static const bb_graph_calls graphs = {make_graph, change_graph, start_graph, drop_graph};
 
-extern "C" const bb_backend bb_cuda_backend = {"cuda",  open_card, NULL, allocate,
-                                               release, copy,      NULL, &graphs};
+extern "C" const bb_backend bb_cuda_backend = {"cuda", open_card, NULL,    allocate,  release,
+                                               copy,   NULL,      &graphs, free_bytes};

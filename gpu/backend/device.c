@@ -79,6 +79,10 @@ bb_status bb_device_status(const bb_device *device, bb_error *err) {
     return device->status;
 }
 
+size_t bb_device_free_bytes(const bb_device *device) {
+    return device->backend->free_bytes ? device->backend->free_bytes(device->state) : (size_t)512 << 20;
+}
+
 static void note_failure(bb_device *device, const char *action, const char *reason) {
     if (!reason) return;
     device->status = bb_fail(&device->failure, BB_FAILED, "the %s back end failed in %s: %s",

@@ -19,6 +19,9 @@ const char *bb_device_name(const bb_device *device);
 int bb_device_threads(const bb_device *device);
 bb_status bb_device_status(const bb_device *device, bb_error *err);
 
+// What is free of a card's own memory. The others give a fixed 512 MB.
+size_t bb_device_free_bytes(const bb_device *device);
+
 // Device memory: only kernels may touch it. On the CPU, pages of zeros cost nothing until they are written.
 void *bb_device_alloc(bb_device *device, size_t bytes);  // undefined until written
 void *bb_device_zeros(bb_device *device, size_t bytes);

@@ -35,6 +35,7 @@ typedef enum {
     BB_SHAPE_CELLS,    // NAME(a, i, j, k), vectorised along i
     BB_SHAPE_COLUMNS,  // see above; also vectorised along i
     BB_SHAPE_LIST,     // NAME(a, i) for i < nx; may branch and scatter
+    BB_SHAPE_TASKS,    // as a list, but each is long and goes its own way, so it has a warp to itself
     BB_SHAPE_GROUPS    // NAME(a, group, i) for group < nx and i < NAME_size(a, group); may branch and scatter
 } bb_shape;
 

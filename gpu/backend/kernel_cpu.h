@@ -79,6 +79,9 @@ enum { BB_CARRIES = 256 };  // columns that go up or down together
 #define BB_LIST_KERNEL(name)                                                                                 \
     BB_SPAN_FUNCTION(name, BB_EACH_IN_SPAN name(&a, i);) BB_LAUNCHER(name, BB_SHAPE_LIST, NULL)
 
+#define BB_TASK_KERNEL(name)                                                                                 \
+    BB_SPAN_FUNCTION(name, BB_EACH_IN_SPAN name(&a, i);) BB_LAUNCHER(name, BB_SHAPE_TASKS, NULL)
+
 #define BB_GROUP_KERNEL(name)                                                                                \
     BB_SPAN_FUNCTION(name, BB_EACH_IN_SPAN name(&a, span.j, i);)                                             \
     static int name##_group_size(const void *args, int group) {                                              \
@@ -86,8 +89,8 @@ enum { BB_CARRIES = 256 };  // columns that go up or down together
     }                                                                                                        \
     BB_LAUNCHER(name, BB_SHAPE_GROUPS, name##_group_size)
 
-// Integer scatter, for lists and groups. Sums of integers do not depend on the order that they are made in;
-// sums of floats do.
+// Integer scatter, only for the kernels of lists and groups: it is complete when the launch ends. Sums of
+// integers do not depend on the order that they are made in; sums of floats do.
 #define bb_atomic_add(target, amount) bb_add_in_time((target), (amount), sizeof *(target) == sizeof(int64_t))
 
 // A store would take the line from the other cores, even if it changed nothing.
@@ -95,8 +98,10 @@ static inline void bb_atomic_raise_flag(int32_t *target) {
     if (__atomic_load_n(target, __ATOMIC_RELAXED) != 1) __atomic_store_n(target, 1, __ATOMIC_RELAXED);
 }
 
-// The next place in a list. Places differ from run to run, so nothing may depend on them.
-#define bb_atomic_take_place(count) __atomic_fetch_add((count), 1, __ATOMIC_RELAXED)
+// The first of the next places in a list. Places differ from run to run, so nothing may depend on them.
+#define bb_atomic_take_places(count, wanted) __atomic_fetch_add((count), (wanted), __ATOMIC_RELAXED)
+
+#define bb_lowest_bit(bits) __builtin_ctz(bits)
 
 static inline void bb_atomic_raise(int32_t *target, int32_t value) {
     int32_t seen = __atomic_load_n(target, __ATOMIC_RELAXED);

@@ -14,10 +14,13 @@ enum {
     const int i = BB_THREAD_NUMBER % range.nx, j = BB_THREAD_NUMBER / range.nx;                              \
     if (j >= range.ny) return;
 
+#define BB_VECTOR_TARGETS
+
 // Without __grid_constant__, taking the arguments' address could copy them to each thread's stack.
-#define BB_CUDA_KERNEL(name, threads, ...)                                                                   \
-    static __global__ void __launch_bounds__(threads)                                                        \
-        name##_global(const __grid_constant__ name##_args a, bb_range range) {                               \
+#define BB_CUDA_KERNEL(name, threads, ...) BB_BOUNDED_KERNEL(name, (threads), __VA_ARGS__)
+#define BB_BOUNDED_KERNEL(name, bounds, ...)                                                                 \
+    static __global__ void __launch_bounds__ bounds name##_global(const __grid_constant__ name##_args a,     \
+                                                                  bb_range range) {                          \
         __VA_ARGS__                                                                                          \
     }                                                                                                        \
     extern "C" const void *bb_cuda_##name(void) {                                                            \
@@ -52,10 +55,14 @@ enum {
 #define BB_LIST_KERNEL(name)                                                                                 \
     BB_CUDA_KERNEL(name, BB_BLOCK_THREADS, if (BB_THREAD_NUMBER < range.nx) name(&a, BB_THREAD_NUMBER);)
 
-// One block a group.
+// Sixteen to a multiprocessor leave each 128 registers.
+#define BB_TASK_KERNEL(name) BB_BOUNDED_KERNEL(name, (1, 16), name(&a, (int)blockIdx.x);)
+
+// One block a group. Unless it is told that four blocks fill a multiprocessor, ptxas spills to fit more.
 #define BB_GROUP_KERNEL(name)                                                                                \
-    BB_CUDA_KERNEL(name, BB_BLOCK_THREADS, const int group = (int)blockIdx.x, size = name##_size(&a, group); \
-                   for (int i = (int)threadIdx.x; i < size; i += BB_BLOCK_THREADS) name(&a, group, i);)
+    BB_BOUNDED_KERNEL(name, (BB_BLOCK_THREADS, 4), const int group = (int)blockIdx.x,                        \
+                      size = name##_size(&a, group);                                                         \
+                      for (int i = (int)threadIdx.x; i < size; i += BB_BLOCK_THREADS) name(&a, group, i);)
 
 BB_INLINE void bb_atomic_add(int32_t *target, int32_t amount) {
     atomicAdd(target, amount);
@@ -70,8 +77,12 @@ BB_INLINE void bb_atomic_raise_flag(int32_t *target) {
     atomicExch(target, 1);
 }
 
-BB_INLINE int32_t bb_atomic_take_place(int32_t *count) {
-    return atomicAdd(count, 1);
+BB_INLINE int32_t bb_atomic_take_places(int32_t *count, int32_t wanted) {
+    return atomicAdd(count, wanted);
+}
+
+BB_INLINE int bb_lowest_bit(unsigned bits) {
+    return __ffs((int)bits) - 1;
 }
 
 BB_INLINE void bb_atomic_raise(int32_t *target, int32_t value) {

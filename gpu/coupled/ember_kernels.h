@@ -10,7 +10,7 @@ enum { BB_EMBERS_PER_GROUP = 1024, BB_EMBER_SUBSTEPS = 4 };
 typedef bb_fire_state move_embers_args;
 
 BB_INLINE void bb_add_ember(const bb_ember_pool *pool, bb_ember ember) {
-    const int place = bb_atomic_take_place(pool->count);
+    const int place = bb_atomic_take_places(pool->count, 1);
     if (place < pool->capacity) pool->items[place] = ember;
 }
 

@@ -110,7 +110,7 @@ bb_status bb_barrier_set_finish(bb_barrier_set *set, int nx, int ny, bb_error *e
     if (fits) {
         int32_t end = write_lists(by_cell, set->list_of_cell, set->lists, 1);
         end = write_lists(by_row, set->list_of_row, set->lists, end);
-        write_lists(posts, set->posts_of_cell, set->lists, end);
+        end = write_lists(posts, set->posts_of_cell, set->lists, end);
         set->barriers = (bb_barriers){nx,
                                       ny,
                                       set->edges.items,
@@ -119,7 +119,9 @@ bb_status bb_barrier_set_finish(bb_barrier_set *set, int nx, int ny, bb_error *e
                                       set->lists,
                                       set->posts.items,
                                       set->posts_of_cell,
-                                      (int)set->posts.count};
+                                      (int)set->posts.count,
+                                      (int)set->edges.count,
+                                      end};
     }
     free(posts.items);
     free(by_cell.items);

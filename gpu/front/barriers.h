@@ -31,7 +31,7 @@ typedef struct {
     const int32_t *list_of_row, *lists;
     const bb_post *posts;
     const int32_t *posts_of_cell;
-    int post_count;
+    int post_count, edge_count, list_entries;
 } bb_barriers;
 
 BB_INLINE bb_vector bb_inward(bb_edge edge) {

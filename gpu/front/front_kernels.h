@@ -31,7 +31,7 @@ BB_LIST_KERNEL(begin_pass)
 // The arrival is later than `settled_s`, the time up to which the past is fixed.
 BB_INLINE bb_arrival best_arrival(const bb_front_state *front, bb_place place, float settled_s) {
     const bb_medium medium = {front->tiling.nx,      front->cell_m,
-                              front->pace,           {0, 0, NULL, NULL, NULL, NULL, NULL, NULL, 0},
+                              front->pace,           {0, 0, NULL, NULL, NULL, NULL, NULL, NULL, 0, 0, 0},
                               {NULL, NULL, NULL, 0}, NULL};
     const bb_vector centre = bb_centre_of(place);
     const float lit_s = bb_max(front->lit_s[place.cell], bb_just_after(settled_s));

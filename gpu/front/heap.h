@@ -11,14 +11,14 @@
 // A time's bits are in the high half: floats that are not negative sort as their bits do.
 typedef BB_GROWING(uint64_t) bb_heap;
 
-static inline void bb_heap_rise(bb_heap *heap, size_t at, uint64_t key) {
+BB_LOCAL void bb_heap_rise(bb_heap *heap, size_t at, uint64_t key) {
     for (; at > 0 && heap->items[(at - 1) / 2] > key; at = (at - 1) / 2)
         heap->items[at] = heap->items[(at - 1) / 2];
     heap->items[at] = key;
 }
 
 // False if memory ran out.
-static inline bool bb_heap_push(bb_heap *heap, float time_s, uint32_t number) {
+BB_LOCAL bool bb_heap_push(bb_heap *heap, float time_s, uint32_t number) {
     uint32_t bits;
     memcpy(&bits, &time_s, sizeof bits);
     const uint64_t key = (uint64_t)bits << 32 | number;
@@ -28,7 +28,7 @@ static inline bool bb_heap_push(bb_heap *heap, float time_s, uint32_t number) {
 }
 
 // INFINITY if it is empty.
-static inline float bb_heap_first_s(const bb_heap *heap) {
+BB_LOCAL float bb_heap_first_s(const bb_heap *heap) {
     if (heap->count == 0) return INFINITY;
     const uint32_t bits = heap->items[0] >> 32;
     float time_s;
@@ -37,7 +37,7 @@ static inline float bb_heap_first_s(const bb_heap *heap) {
 }
 
 // The hole sinks to a leaf, with no branch to mispredict, and the last item rises from there.
-static inline uint32_t bb_heap_pop(bb_heap *heap) {
+BB_LOCAL uint32_t bb_heap_pop(bb_heap *heap) {
     uint64_t *items = heap->items;
     const uint32_t number = (uint32_t)items[0];
     const size_t count = --heap->count;

@@ -1,42 +1,16 @@
 #include "gpu/front/queue_cells.h"
 
-#include "backburn/internal/fail.h"
+#include "gpu/backend/kernel.h"
 
 #define PACE_NOT_NOW (-1.0f)
 #define LONG_RIM 100000
 #define TRUSTED_RAY 10.0f  // cells: a shorter ray leans toward the grid's own directions
 
-bb_status bb_queue_init(bb_queue *queue, int nx, int ny, float cell_m, bb_shaper *shape, void *model,
-                        bb_error *err) {
-    const size_t cells = (size_t)nx * ny;
-    *queue = (bb_queue){.tiling = bb_tiling_of(nx, ny),
-                        .shape = shape,
-                        .model = model,
-                        .pace = calloc(cells, sizeof(bb_pace)),
-                        .arrival = calloc(cells, sizeof(bb_arrival)),
-                        .stage = calloc(cells, 1)};
-    queue->medium = (bb_medium){.nx = nx, .cell_m = cell_m, .pace = queue->pace};
-    return queue->pace && queue->arrival && queue->stage ? BB_OK : bb_out_of_memory(err, "the fire's front");
-}
-
-void bb_queue_free(bb_queue *queue) {
-    free(queue->pace);
-    free(queue->patch_pace);
-    free(queue->arrival);
-    free(queue->stage);
-    free(queue->due.items);
-    free(queue->shaped.items);
-    free(queue->stale.items);
-    free(queue->rim.items);
-    free(queue->markers.items);
-    *queue = (bb_queue){0};
-}
-
-static int span_cells(const bb_queue *queue, int first_i) {
+BB_LOCAL int span_cells(const bb_queue *queue, int first_i) {
     return queue->tiling.nx - first_i < BB_SPAN ? queue->tiling.nx - first_i : BB_SPAN;
 }
 
-void bb_queue_shape_span(bb_queue *queue, bb_place place) {
+BB_SHARED void bb_queue_shape_span(bb_queue *queue, bb_place place) {
     const bb_place first = bb_place_at(&queue->tiling, place.i - place.i % BB_SPAN, place.j);
     const int count = span_cells(queue, first.i);
     bb_pace *paces = &queue->pace[first.cell];
@@ -46,10 +20,11 @@ void bb_queue_shape_span(bb_queue *queue, bb_place place) {
         uint8_t *stage = &queue->stage[first.cell + n];
         if (paces[n].xx == BB_PACE_NEVER && *stage == BB_CELL_UNREACHED) *stage = BB_CELL_INERT;
     }
-    queue->out_of_memory |= !BB_APPEND(queue->shaped, first.cell);
+    queue->out_of_memory |=
+        !BB_APPEND(queue->shaped, first.cell) || !bb_cell_box_holds(queue->room, place.i, place.j);
 }
 
-void bb_queue_forget_paces(bb_queue *queue) {
+BB_SHARED void bb_queue_forget_paces(bb_queue *queue) {
     for (size_t n = 0; n < queue->shaped.count; n++) {
         const int first = queue->shaped.items[n];
         memset(&queue->pace[first], 0, span_cells(queue, first % queue->tiling.nx) * sizeof(bb_pace));
@@ -58,7 +33,7 @@ void bb_queue_forget_paces(bb_queue *queue) {
     queue->shaped.count = 0;
 }
 
-uint64_t bb_queue_marks_met(const bb_queue *queue, const uint64_t *marks) {
+BB_SHARED uint64_t bb_queue_marks_met(const bb_queue *queue, const uint64_t *marks) {
     uint64_t met = 0;
     for (size_t n = 0; n < queue->shaped.count + queue->stale.count; n++) {
         const int first =
@@ -68,7 +43,7 @@ uint64_t bb_queue_marks_met(const bb_queue *queue, const uint64_t *marks) {
     return met;
 }
 
-void bb_queue_reset(bb_queue *queue, bb_barriers barriers, bb_patches patches) {
+BB_SHARED void bb_queue_reset(bb_queue *queue, bb_barriers barriers, bb_patches patches) {
     bb_queue_forget_paces(queue);
     for (size_t n = 0; n < queue->stale.count; n++) {
         const int first = queue->stale.items[n];
@@ -77,39 +52,33 @@ void bb_queue_reset(bb_queue *queue, bb_barriers barriers, bb_patches patches) {
     queue->stale.count = queue->due.count = queue->rim.count = queue->markers.count = 0;
     queue->medium.barriers = barriers;
     queue->resumed_s = 0;
-    if (patches.count > queue->patch_room) {
-        free(queue->patch_pace);
-        queue->medium.patch_pace = queue->patch_pace = calloc(patches.count, sizeof(bb_pace));
-        queue->patch_room = queue->patch_pace ? patches.count : 0;
-        queue->out_of_memory |= !queue->patch_pace;
-    }
     queue->medium.patches = patches;
 }
 
-float bb_queue_travel_s(bb_queue *queue, bb_vector from, bb_vector to) {
+BB_SHARED float bb_queue_travel_s(bb_queue *queue, bb_vector from, bb_vector to) {
     return follow(queue, from, to, INFINITY).time_s;
 }
 
-static inline bool is_due(const bb_queue *queue, int cell) {
+BB_LOCAL bool is_due(const bb_queue *queue, int cell) {
     return queue->stage[cell] == BB_CELL_DUE || queue->stage[cell] == BB_CELL_HELD;
 }
 
-static inline bool has_time(const bb_queue *queue, bb_place place) {
+BB_LOCAL bool has_time(const bb_queue *queue, bb_place place) {
     return place.on_map && queue->stage[place.cell] != BB_CELL_UNREACHED &&
            queue->stage[place.cell] != BB_CELL_INERT;
 }
 
-static inline bb_arrival best_so_far(const bb_queue *queue, int cell) {
+BB_LOCAL bb_arrival best_so_far(const bb_queue *queue, int cell) {
     return is_due(queue, cell) ? queue->arrival[cell] : (bb_arrival){INFINITY, {0, 0}, 0};
 }
 
-static inline void make_due(bb_queue *queue, int cell, bb_arrival arrival, float earliest_s) {
+BB_LOCAL void make_due(bb_queue *queue, int cell, bb_arrival arrival, float earliest_s) {
     queue->arrival[cell] = arrival;
     queue->stage[cell] = arrival.time_s > earliest_s ? BB_CELL_DUE : BB_CELL_HELD;
     queue->out_of_memory |= !bb_heap_push(&queue->due, arrival.time_s, cell);
 }
 
-bool bb_queue_offer(bb_queue *queue, bb_place place, bb_vector point, float time_s) {
+BB_SHARED bool bb_queue_offer(bb_queue *queue, bb_place place, bb_vector point, float time_s) {
     if (!is_open(queue, place)) return false;
     bb_arrival best = best_so_far(queue, place.cell);
     const float travel_s = bb_queue_travel_s(queue, point, bb_centre_of(place));
@@ -118,21 +87,21 @@ bool bb_queue_offer(bb_queue *queue, bb_place place, bb_vector point, float time
     return true;
 }
 
-bool bb_queue_ignite(bb_queue *queue, bb_vector point, float time_s) {
+BB_SHARED bool bb_queue_ignite(bb_queue *queue, bb_vector point, float time_s) {
     const bb_place place = bb_place_at(&queue->tiling, (int)point.x, (int)point.y);
     bool sooner = false;
     for (int n = 0; n < 9; n++) sooner |= bb_queue_offer(queue, neighbour(queue, place, n), point, time_s);
     return sooner;
 }
 
-bool bb_queue_retire(bb_queue *queue, bb_place place) {
+BB_SHARED bool bb_queue_retire(bb_queue *queue, bb_place place) {
     need_pace(queue, place);
     if (!is_open(queue, place)) return false;
     queue->stage[place.cell] = BB_CELL_INERT;
     return true;
 }
 
-bool bb_queue_spreads_from(const bb_queue *queue, bb_vector point, float time_s) {
+BB_SHARED bool bb_queue_spreads_from(const bb_queue *queue, bb_vector point, float time_s) {
     const bb_place place = bb_place_at(&queue->tiling, (int)point.x, (int)point.y);
     for (int n = 0; n < 9; n++) {
         const bb_place other = neighbour(queue, place, n);
@@ -143,14 +112,14 @@ bool bb_queue_spreads_from(const bb_queue *queue, bb_vector point, float time_s)
     return false;
 }
 
-float bb_queue_next_s(bb_queue *queue) {
+BB_SHARED float bb_queue_next_s(bb_queue *queue) {
     while (queue->due.count > 0 && !is_due(queue, (int)(uint32_t)queue->due.items[0]))
         bb_heap_pop(&queue->due);
     return bb_heap_first_s(&queue->due);
 }
 
 // The fire goes on from the cell's anchor, or afresh from its centre.
-static inline void pass_on(bb_queue *queue, bb_place place, bb_arrival from, bb_place to, float earliest_s) {
+BB_LOCAL void pass_on(bb_queue *queue, bb_place place, bb_arrival from, bb_place to, float earliest_s) {
     bb_arrival best = best_so_far(queue, to.cell);
     if (best.time_s < earliest_s) return;
     const bool known = queue->stage[to.cell] == BB_CELL_DUE && bb_same_anchor(best, from);
@@ -163,14 +132,14 @@ static inline void pass_on(bb_queue *queue, bb_place place, bb_arrival from, bb_
     if (sooner) make_due(queue, to.cell, best, earliest_s);
 }
 
-static bool has_open_neighbour(const bb_queue *queue, bb_place place) {
+BB_LOCAL bool has_open_neighbour(const bb_queue *queue, bb_place place) {
     for (int n = 0; n < 9; n++) {
         if (is_open(queue, neighbour(queue, place, n))) return true;
     }
     return false;
 }
 
-void bb_queue_trim_rim(bb_queue *queue) {
+BB_SHARED void bb_queue_trim_rim(bb_queue *queue) {
     size_t kept = 0;
     for (size_t n = 0; n < queue->rim.count; n++) {
         if (has_open_neighbour(queue, place_of(queue, queue->rim.items[n])))
@@ -180,7 +149,7 @@ void bb_queue_trim_rim(bb_queue *queue) {
     queue->trimmed_rim = kept;
 }
 
-bb_place bb_queue_burn_next(bb_queue *queue) {
+BB_SHARED bb_place bb_queue_burn_next(bb_queue *queue) {
     if (queue->rim.count > 2 * queue->trimmed_rim + LONG_RIM) bb_queue_trim_rim(queue);
     const bb_place place = place_of(queue, (int)bb_heap_pop(&queue->due));
     bb_arrival *arrival = &queue->arrival[place.cell];
@@ -196,12 +165,12 @@ bb_place bb_queue_burn_next(bb_queue *queue) {
         open |= (unsigned)is_open(queue, other) << n;
     }
     for (; open; open &= open - 1)
-        pass_on(queue, place, *arrival, neighbour(queue, place, __builtin_ctz(open)), earliest_s);
+        pass_on(queue, place, *arrival, neighbour(queue, place, bb_lowest_bit(open)), earliest_s);
     return place;
 }
 
 // Per cell, along one axis, from the neighbours that have burned or are due.
-static inline float time_difference_s(const bb_queue *queue, bb_place place, int before, int after) {
+BB_LOCAL float time_difference_s(const bb_queue *queue, bb_place place, int before, int after) {
     const bb_place first = neighbour(queue, place, before), last = neighbour(queue, place, after);
     const bool has_first = has_time(queue, first), has_last = has_time(queue, last);
     return (queue->arrival[has_last ? last.cell : place.cell].time_s -
@@ -211,7 +180,7 @@ static inline float time_difference_s(const bb_queue *queue, bb_place place, int
 
 // A long ray gives the normal exactly. So, nearly, do the neighbours' times, unless a barrier or a change of
 // weather lies between them. The speed is then that of the cell's own ellipse.
-bb_vector bb_queue_slowness_s_m(const bb_queue *queue, bb_place place) {
+BB_SHARED bb_vector bb_queue_slowness_s_m(const bb_queue *queue, bb_place place) {
     const bb_arrival arrival = queue->arrival[place.cell];
     const bb_pace pace = queue->pace[place.cell];
     const bb_vector ray = bb_toward(arrival.anchor, bb_centre_of(place));

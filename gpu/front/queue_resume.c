@@ -6,7 +6,7 @@
 #define LONGEST_CHORD 3.0f
 #define MOST_HOLLOW 0.02f
 
-static bb_marker marker_for(bb_queue *queue, int cell, float time_s) {
+BB_LOCAL bb_marker marker_for(bb_queue *queue, int cell, float time_s) {
     const bb_arrival arrival = queue->arrival[cell];
     const bb_vector centre = bb_centre_of(place_of(queue, cell)), ray = bb_toward(arrival.anchor, centre);
     const bb_ray_end end = follow(queue, arrival.anchor, centre, time_s - arrival.anchor_s);
@@ -14,7 +14,9 @@ static bb_marker marker_for(bb_queue *queue, int cell, float time_s) {
     return (bb_marker){bb_moved(arrival.anchor, ray, end.share), normal, cell};
 }
 
-void bb_queue_suspend(bb_queue *queue, float time_s) {
+// The heap is ordered again by the cells' numbers alone, so that the markers come row by row.
+BB_SHARED void bb_queue_suspend(bb_queue *queue, float time_s) {
+    for (size_t n = 0; n < queue->due.count; n++) bb_heap_rise(&queue->due, n, (uint32_t)queue->due.items[n]);
     while (bb_queue_next_s(queue) < INFINITY) {
         const int cell = (int)bb_heap_pop(&queue->due);
         queue->out_of_memory |= !BB_APPEND(queue->markers, marker_for(queue, cell, time_s));
@@ -25,7 +27,7 @@ void bb_queue_suspend(bb_queue *queue, float time_s) {
 }
 
 // Offers each cell that lies on the rays of a straight piece of the front its own point of that piece.
-static void spread_from_chord(bb_queue *queue, bb_marker first, bb_marker second, float time_s) {
+BB_LOCAL void spread_from_chord(bb_queue *queue, bb_marker first, bb_marker second, float time_s) {
     const bb_vector chord = bb_toward(first.at, second.at), middle = bb_moved(first.at, chord, 0.5f);
     const bb_vector normal = bb_scaled(bb_across(chord), bb_cross(chord, first.normal) > 0 ? 1 : -1);
     const float length = bb_length(chord);
@@ -52,13 +54,9 @@ static void spread_from_chord(bb_queue *queue, bb_marker first, bb_marker second
     }
 }
 
-static int compare_markers(const void *a, const void *b) {
-    return ((const bb_marker *)a)->cell - ((const bb_marker *)b)->cell;
-}
-
 // The markers of neighbouring cells are joined. From points alone the front would start again in scallops,
 // and lose ground at every change of weather.
-static void spread_from_chords(bb_queue *queue, float time_s) {
+BB_LOCAL void spread_from_chords(bb_queue *queue, float time_s) {
     const bb_marker *markers = queue->markers.items, *end = markers + queue->markers.count;
     const int nx = queue->tiling.nx;
     for (const bb_marker *first = markers, *below = markers; first < end; first++) {
@@ -70,11 +68,8 @@ static void spread_from_chords(bb_queue *queue, float time_s) {
     }
 }
 
-void bb_queue_resume(bb_queue *queue, float time_s) {
-    if (queue->markers.count > 0) {
-        qsort(queue->markers.items, queue->markers.count, sizeof(bb_marker), compare_markers);
-        spread_from_chords(queue, time_s);
-    }
+BB_SHARED void bb_queue_resume(bb_queue *queue, float time_s) {
+    if (queue->markers.count > 0) spread_from_chords(queue, time_s);
     for (size_t n = 0; n < queue->markers.count; n++) {
         const bb_marker marker = queue->markers.items[n];
         bb_queue_offer(queue, place_of(queue, marker.cell), marker.at, time_s);

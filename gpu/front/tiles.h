@@ -16,6 +16,15 @@ typedef struct {
     bool on_map;  // the last tiles overhang
 } bb_place;
 
+// The cells from `west` and `north` up to, but not, `east` and `south`.
+typedef struct {
+    int west, north, east, south;
+} bb_cell_box;
+
+BB_INLINE bool bb_cell_box_holds(bb_cell_box box, int i, int j) {
+    return i >= box.west && i < box.east && j >= box.north && j < box.south;
+}
+
 BB_INLINE bb_tiling bb_tiling_of(int nx, int ny) {
     const bb_tiling tiling = {nx, ny, (nx + BB_TILE_SIDE - 1) / BB_TILE_SIDE,
                               (ny + BB_TILE_SIDE - 1) / BB_TILE_SIDE};

@@ -5,7 +5,7 @@
 enum { RECENT_CROSSINGS = 1000 };
 
 // Flames go over at every post of a stretch that they breach, but that is one draw and one crossing.
-static bool is_repeated(const bb_wildfire *fire, uint64_t draw) {
+BB_LOCAL bool is_repeated(const bb_wildfire *fire, uint64_t draw) {
     for (size_t back = 1; back <= fire->crossings.count && back <= RECENT_CROSSINGS; back++) {
         if (fire->crossings.items[fire->crossings.count - back].draw == draw) return true;
     }
@@ -14,7 +14,7 @@ static bool is_repeated(const bb_wildfire *fire, uint64_t draw) {
 
 // One for each time that it passed from open ground onto a barrier. Barriers that touch count as one, which
 // is named for the lowest of their numbers.
-void bb_record_crossings(bb_wildfire *fire, bb_spark spark) {
+BB_SHARED void bb_record_crossings(bb_wildfire *fire, bb_spark spark) {
     const bb_barriers *barriers = &fire->def.barriers;
     const float cell_m = fire->map->land.cell_m, length = bb_length(bb_toward(spark.from, spark.at));
     const bb_vector ahead = bb_direction(bb_toward(spark.from, spark.at));

@@ -3,19 +3,14 @@
 
 #define HALF_SPACING 0.36f  // of the posts, in cells. None is so near the map's edge
 
-void bb_reset_posts(bb_wildfire *fire) {
+BB_SHARED void bb_reset_posts(bb_wildfire *fire) {
     for (size_t n = 0; n < fire->reached_posts.count; n++)
         fire->posts[fire->reached_posts.items[n]].stage = BB_POST_UNREACHED;
     fire->reached_posts.count = 0;
-    if (fire->def.barriers.post_count <= fire->post_room) return;
-    free(fire->posts);
-    fire->posts = calloc(fire->def.barriers.post_count, sizeof *fire->posts);
-    fire->post_room = fire->posts ? fire->def.barriers.post_count : 0;
-    fire->queue.out_of_memory |= !fire->posts;
 }
 
-static bool offer_post(bb_wildfire *fire, int post, bb_vector point, bb_arrival arrival,
-                       bb_behaviour flames) {
+BB_LOCAL bool offer_post(bb_wildfire *fire, int post, bb_vector point, bb_arrival arrival,
+                         bb_behaviour flames) {
     bb_post_state *state = &fire->posts[post];
     if (state->stage == BB_POST_BURNED) return false;
     const bb_vector at = fire->def.barriers.posts[post].at;
@@ -32,13 +27,13 @@ static bool offer_post(bb_wildfire *fire, int post, bb_vector point, bb_arrival 
 }
 
 // Of the nine cells around a point; the empty list off the map.
-static const int32_t *posts_near(const bb_wildfire *fire, bb_vector point, int n) {
+BB_LOCAL const int32_t *posts_near(const bb_wildfire *fire, bb_vector point, int n) {
     const bb_place place =
         bb_place_at(&fire->queue.tiling, (int)point.x + n % 3 - 1, (int)point.y + n / 3 - 1);
     return fire->def.barriers.lists + (place.on_map ? fire->def.barriers.posts_of_cell[place.cell] : 0);
 }
 
-bool bb_offer_posts(bb_wildfire *fire, bb_vector point, bb_arrival arrival, bb_behaviour flames) {
+BB_SHARED bool bb_offer_posts(bb_wildfire *fire, bb_vector point, bb_arrival arrival, bb_behaviour flames) {
     bool sooner = false;
     for (int n = 0; fire->def.barriers.posts_of_cell && n < 9; n++) {
         const int32_t *list = posts_near(fire, point, n);
@@ -47,7 +42,7 @@ bool bb_offer_posts(bb_wildfire *fire, bb_vector point, bb_arrival arrival, bb_b
     return sooner;
 }
 
-bool bb_posts_spread_from(const bb_wildfire *fire, bb_vector point) {
+BB_SHARED bool bb_posts_spread_from(const bb_wildfire *fire, bb_vector point) {
     for (int n = 0; fire->def.barriers.posts_of_cell && n < 9; n++) {
         const int32_t *list = posts_near(fire, point, n);
         for (int i = 1; i <= list[0]; i++) {
@@ -60,7 +55,7 @@ bool bb_posts_spread_from(const bb_wildfire *fire, bb_vector point) {
 }
 
 // A curve has corners by the dozen, so each lights only the two posts beside it.
-static void turn_corner(bb_wildfire *fire, int post, bb_arrival arrival, bb_behaviour flames) {
+BB_LOCAL void turn_corner(bb_wildfire *fire, int post, bb_arrival arrival, bb_behaviour flames) {
     for (int n = 0; n < 9; n++) {
         const int32_t *list = posts_near(fire, arrival.anchor, n);
         for (int i = 1; i <= list[0]; i++)
@@ -69,7 +64,7 @@ static void turn_corner(bb_wildfire *fire, int post, bb_arrival arrival, bb_beha
 }
 
 // The cell that brought the fire may lie on its flank while the post meets its head.
-static bb_behaviour flames_at(const bb_wildfire *fire, bb_vector at, const bb_post_state *state) {
+BB_LOCAL bb_behaviour flames_at(const bb_wildfire *fire, bb_vector at, const bb_post_state *state) {
     const bb_place place = bb_place_at(&fire->queue.tiling, (int)at.x, (int)at.y);
     const bb_behaviour own =
         bb_behaviour_in(fire, place, bb_slowness_s_m(fire->queue.pace[place.cell], state->ray));
@@ -77,7 +72,7 @@ static bb_behaviour flames_at(const bb_wildfire *fire, bb_vector at, const bb_po
 }
 
 // The cells that hold the edge as far as halfway to the next posts.
-static void report_edge(bb_wildfire *fire, bb_vector at, bb_vector ray) {
+BB_LOCAL void report_edge(bb_wildfire *fire, bb_vector at, bb_vector ray) {
     for (int j = (int)(at.y - HALF_SPACING); j <= (int)(at.y + HALF_SPACING); j++) {
         for (int i = (int)(at.x - HALF_SPACING); i <= (int)(at.x + HALF_SPACING); i++) {
             const bb_place place = bb_place_at(&fire->queue.tiling, i, j);
@@ -93,7 +88,7 @@ static void report_edge(bb_wildfire *fire, bb_vector at, bb_vector ray) {
 }
 
 // It is then tried again when it is dry.
-static bool is_too_wet(bb_wildfire *fire, int post) {
+BB_LOCAL bool post_is_too_wet(bb_wildfire *fire, int post) {
     const bb_vector at = fire->def.barriers.posts[post].at;
     const bb_place place = bb_place_at(&fire->queue.tiling, (int)at.x, (int)at.y);
     const bb_vector slowness_s_m = bb_slowness_s_m(fire->queue.pace[place.cell], fire->posts[post].ray);
@@ -103,7 +98,7 @@ static bool is_too_wet(bb_wildfire *fire, int post) {
     return until_s > 0;
 }
 
-void bb_burn_post(bb_wildfire *fire, int number) {
+BB_SHARED void bb_burn_post(bb_wildfire *fire, int number) {
     bb_post_state *state = &fire->posts[number];
     const bb_post post = fire->def.barriers.posts[number];
     if (state->stage != BB_POST_DUE) return;
@@ -111,7 +106,7 @@ void bb_burn_post(bb_wildfire *fire, int number) {
         state->time_s = INFINITY;
         return;
     }
-    if (fire->def.defenders.wet_until_s && is_too_wet(fire, number)) return;
+    if (fire->def.defenders.wet_until_s && post_is_too_wet(fire, number)) return;
     state->stage = BB_POST_BURNED;
     const bb_arrival arrival = {fire->time_s, post.at, fire->time_s};
     bb_queue_ignite(&fire->queue, post.at, fire->time_s);

@@ -2,24 +2,14 @@
 #include "gpu/backend/kernel.h"
 #include "gpu/landscape/wildfire_state.h"
 
-void bb_set_conditions(bb_wildfire *fire) {
+BB_SHARED void bb_set_conditions(bb_wildfire *fire) {
     bb_conditions *now = &fire->now;
-    const bb_weather_series *series = &fire->def.weather;
-    const bb_weather_period *period = &series->periods[fire->period];
-    now->wind = bb_wind_field_of(period, fire->def.wind_of_east, fire->def.wind_of_south, fire->map->grid);
+    const bb_weather_period *period = &fire->def.weather.periods[fire->period];
     now->foliar_moisture_frac = period->weather.foliar_moisture_frac;
     now->air_c = period->air_c;
     now->sunshine_frac = period->sunshine_frac;
     now->limit_wind = fire->def.rules.limit_wind;
-    const bb_fuel_model *timber = bb_fuel_model_find(BB_TIMBER_FUEL);
-    const bb_fuel_bed usual_timber = bb_fuel_bed_of(timber, period->weather.moisture);
-    for (int fuel = 0; fuel < BB_FUEL_NUMBERS; fuel++) {
-        if (!fire->map->models[fuel]) continue;
-        const bb_moisture moisture = bb_moisture_of_fuel(series, fire->period, fuel);
-        now->beds[fuel] = bb_fuel_bed_of(fire->map->models[fuel], moisture);
-        now->timber[fuel] = series->start_excess ? bb_fuel_bed_of(timber, moisture) : usual_timber;
-        now->dead_1h_frac[fuel] = moisture.dead_1h_frac;
-    }
+    fire->find_fuels(fire);
 }
 
 // A span's cells side by side, so that their surface fires are found in one pass of vector instructions.
@@ -39,7 +29,7 @@ typedef struct {
     bool holds_centre;
 } plot;
 
-static inline void gather(const bb_wildfire *fire, const plot *ground, span_fires *span, int n) {
+BB_LOCAL void gather(const bb_wildfire *fire, const plot *ground, span_fires *span, int n) {
     const bb_land *land = &fire->map->land;
     const bb_place place = ground->place;
     const bb_fuel_bed *bed = &fire->now.beds[ground->vegetation.fuel];
@@ -107,18 +97,18 @@ BB_INLINE void solve_pace(span_fires *span, int n) {
     span->drift_y[n] = pace.drift.y;
 }
 
-BB_VECTOR_TARGETS static void burn_surfaces(span_fires *span) {
-#pragma omp simd simdlen(8)
+BB_VECTOR_TARGETS BB_LOCAL void burn_surfaces(span_fires *span) {
+    BB_EIGHT_ABREAST
     for (int n = 0; n < BB_SPAN; n++) burn_surface(span, n);
 }
 
-BB_VECTOR_TARGETS static void solve_paces(span_fires *span) {
-#pragma omp simd simdlen(8)
+BB_VECTOR_TARGETS BB_LOCAL void solve_paces(span_fires *span) {
+    BB_EIGHT_ABREAST
     for (int n = 0; n < BB_SPAN; n++) solve_pace(span, n);
 }
 
 // False if the fire stays on the surface.
-static bool burn_crowns(bb_wildfire *fire, const plot *ground, span_fires *span, int n) {
+BB_LOCAL bool burn_crowns(bb_wildfire *fire, const plot *ground, span_fires *span, int n) {
     const bb_canopy canopy = ground->vegetation.canopy;
     const float intensity_kw_m = fire->now.beds[ground->vegetation.fuel].heat_kj_m2 * span->head_m_s[n];
     if (!bb_has_crowns(canopy) || ground->vegetation.retardant ||
@@ -133,7 +123,7 @@ static bool burn_crowns(bb_wildfire *fire, const plot *ground, span_fires *span,
     return true;
 }
 
-static void shape_plots(bb_wildfire *fire, const plot *plots, int count) {
+BB_LOCAL void shape_plots(bb_wildfire *fire, const plot *plots, int count) {
     span_fires span;
     for (int n = 0; n < BB_SPAN; n++) gather(fire, &plots[n < count ? n : 0], &span, n);
     burn_surfaces(&span);
@@ -149,7 +139,7 @@ static void shape_plots(bb_wildfire *fire, const plot *plots, int count) {
 }
 
 // Gives the patches of a cell their paces, after the cell's own.
-static void shape_patches(bb_wildfire *fire, const plot *cell) {
+BB_LOCAL void shape_patches(bb_wildfire *fire, const plot *cell) {
     const bb_patches *patches = &fire->def.treated.patches;
     for (int patch = bb_first_patch(patches, cell->place.cell); patch;
          patch = bb_next_patch(patches, patch)) {
@@ -162,8 +152,8 @@ static void shape_patches(bb_wildfire *fire, const plot *cell) {
     }
 }
 
-void bb_shape_cells(void *model, bb_place first, int count, bb_pace *paces) {
-    bb_wildfire *fire = model;
+BB_SHARED void bb_shape_cells(void *model, bb_place first, int count, bb_pace *paces) {
+    bb_wildfire *fire = (bb_wildfire *)model;
     const bb_patches *patches = &fire->def.treated.patches;
     plot cells[BB_SPAN] = {0};
     for (int n = 0; n < count; n++) {

@@ -2,7 +2,7 @@
 #include "gpu/landscape/embers.h"
 #include "gpu/landscape/wildfire_state.h"
 
-void bb_add_spark(bb_wildfire *fire, bb_spark spark) {
+BB_SHARED void bb_add_spark(bb_wildfire *fire, bb_spark spark) {
     uint32_t place = fire->sparks.count;
     if (fire->free_places.count > 0) {
         place = fire->free_places.items[--fire->free_places.count];
@@ -14,24 +14,25 @@ void bb_add_spark(bb_wildfire *fire, bb_spark spark) {
     fire->queue.out_of_memory |= !bb_heap_push(&fire->waiting, spark.time_s, place);
 }
 
-bb_spark bb_take_first_spark(bb_wildfire *fire) {
+BB_SHARED bb_spark bb_take_first_spark(bb_wildfire *fire) {
     const uint32_t place = bb_heap_pop(&fire->waiting);
     fire->queue.out_of_memory |= !BB_APPEND(fire->free_places, place);
     return fire->sparks.items[place];
 }
 
-static int cell_of(const bb_land *land, bb_vector point) {
+BB_LOCAL int cell_of(const bb_land *land, bb_vector point) {
     return (int)point.y * land->tiling.nx + (int)point.x;
 }
 
 // Where a barrier runs through a cell, its centre does not speak for the other side.
-static bool is_too_late(const bb_wildfire *fire, bb_spark spark) {
+BB_LOCAL bool is_too_late(const bb_wildfire *fire, bb_spark spark) {
     const int cell = cell_of(&fire->map->land, spark.at);
-    return bb_queue_is_spoken_for(&fire->queue, cell, spark.time_s) &&
+    return bb_cell_box_holds(fire->queue.window, (int)spark.at.x, (int)spark.at.y) &&
+           bb_queue_is_spoken_for(&fire->queue, cell, spark.time_s) &&
            !bb_has_edges(&fire->def.barriers, cell);
 }
 
-void bb_throw_embers(bb_wildfire *fire, const bb_burned_cell *cell) {
+BB_SHARED void bb_throw_embers(bb_wildfire *fire, const bb_burned_cell *cell) {
     const bb_land *land = &fire->map->land;
     const uint64_t address = bb_address(bb_address(fire->def.address, BB_DRAW_EMBERS), cell->place.cell);
     const int count = bb_ember_count(cell->fire, land->cell_m, fire->def.rules.embers_per_tonne, address);
@@ -64,20 +65,21 @@ void bb_throw_embers(bb_wildfire *fire, const bb_burned_cell *cell) {
     }
 }
 
-void bb_wildfire_receive_ember(bb_wildfire *fire, bb_vector from, bb_vector at, float time_s, float luck) {
+BB_SHARED void bb_wildfire_receive_ember(bb_wildfire *fire, bb_vector from, bb_vector at, float time_s,
+                                         float luck) {
     const bb_spark spark = {BB_SPARK_EMBER,        from, at, time_s + BB_SPOT_FIRE_LAG_S, luck, NAN,
                             BB_FIRE_PASSIVE_CROWN, 0};
     if (bb_is_on_map(&fire->map->land.tiling, at.x, at.y) && !is_too_late(fire, spark))
         bb_add_spark(fire, spark);
 }
 
-void bb_wildfire_receive_flames(bb_wildfire *fire, bb_vector at, float time_s) {
+BB_SHARED void bb_wildfire_receive_flames(bb_wildfire *fire, bb_vector at, float time_s) {
     const bb_spark spark = {.kind = BB_SPARK_FLAME, .from = at, .at = at, .time_s = time_s};
     if (bb_is_on_map(&fire->map->land.tiling, at.x, at.y) && !is_too_late(fire, spark))
         bb_add_spark(fire, spark);
 }
 
-static bool ember_catches(const bb_wildfire *fire, bb_spark spark) {
+BB_LOCAL bool ember_catches(const bb_wildfire *fire, bb_spark spark) {
     const bb_defenders *crews = &fire->def.defenders;
     if (crews->put_out_ember &&
         crews->put_out_ember(crews->user, spark.at, spark.time_s - BB_SPOT_FIRE_LAG_S))
@@ -89,29 +91,29 @@ static bool ember_catches(const bb_wildfire *fire, bb_spark spark) {
 }
 
 // A new fire faces a barrier with all that the fuel there gives.
-bool bb_light(bb_wildfire *fire, bb_vector point) {
+BB_SHARED bool bb_light(bb_wildfire *fire, bb_vector point) {
+    if (!bb_has_room_at(fire, point)) return false;
     const bool reaches_cell = bb_queue_ignite(&fire->queue, point, fire->time_s);
     return bb_offer_posts(fire, point, (bb_arrival){fire->time_s, point, fire->time_s},
                           (bb_behaviour){.intensity_kw_m = INFINITY}) ||
            reaches_cell;
 }
 
-void bb_land_spark(bb_wildfire *fire, bb_spark spark) {
+BB_SHARED void bb_land_spark(bb_wildfire *fire, bb_spark spark) {
     if (is_too_late(fire, spark) || (spark.kind == BB_SPARK_EMBER && !ember_catches(fire, spark))) return;
     if (!bb_in_barrier(&fire->def.barriers, spark.at) && bb_light(fire, spark.at))
         fire->queue.out_of_memory |= !BB_APPEND(fire->caught, spark);
 }
 
-void bb_settle_sparks(bb_wildfire *fire) {
+BB_SHARED void bb_settle_sparks(bb_wildfire *fire) {
     for (size_t n = 0; n < fire->caught.count; n++) {
         const bb_spark spark = fire->caught.items[n];
         if (!bb_queue_spreads_from(&fire->queue, spark.at, spark.time_s) &&
             !bb_posts_spread_from(fire, spark.at))
             continue;
         fire->outcome.spot_fires += spark.kind == BB_SPARK_EMBER;
-        if (fire->def.on_jump)
-            fire->def.on_jump(fire->def.user,
-                              &(bb_jump){spark.from, spark.at, spark.time_s, bb_cause_of(spark)});
+        const bb_jump jump = {spark.from, spark.at, spark.time_s, bb_cause_of(spark)};
+        if (fire->def.on_jump) fire->def.on_jump(fire->def.user, &jump);
         if (fire->def.barriers.list_of_cell) bb_record_crossings(fire, spark);
     }
     fire->caught.count = 0;

@@ -1,3 +1,4 @@
+// What only the host does for the landscape model: memory, tables and errors.
 #include "gpu/landscape/wildfire_state.h"
 #include "gpu/physics/torching_species.h"
 
@@ -23,11 +24,30 @@ bb_status bb_fuel_map_init(bb_fuel_map *map, const bb_landscape *land, bb_error 
     return BB_OK;
 }
 
+void bb_find_fuels(const bb_fuel_map *map, const bb_wildfire_def *def, int period, bb_conditions *now) {
+    const bb_weather_series *series = &def->weather;
+    now->wind = bb_wind_field_of(&series->periods[period], def->wind_of_east, def->wind_of_south, map->grid);
+    const bb_fuel_model *timber = bb_fuel_model_find(BB_TIMBER_FUEL);
+    const bb_fuel_bed usual_timber = bb_fuel_bed_of(timber, series->periods[period].weather.moisture);
+    for (int fuel = 0; fuel < BB_FUEL_NUMBERS; fuel++) {
+        if (!map->models[fuel]) continue;
+        const bb_moisture moisture = bb_moisture_of_fuel(series, period, fuel);
+        now->beds[fuel] = bb_fuel_bed_of(map->models[fuel], moisture);
+        now->timber[fuel] = series->start_excess ? bb_fuel_bed_of(timber, moisture) : usual_timber;
+        now->dead_1h_frac[fuel] = moisture.dead_1h_frac;
+    }
+}
+
+static void find_fuels(bb_wildfire *fire) {
+    bb_find_fuels(fire->map, &fire->def, fire->period, &fire->now);
+}
+
 bb_status bb_wildfire_create(const bb_fuel_map *map, bb_wildfire **created, bb_error *err) {
     bb_wildfire *fire = *created = calloc(1, sizeof *fire);
     if (!fire) return bb_out_of_memory(err, "the fire");
     fire->map = map;
-    fire->species = *bb_torching_species_find("douglas_fir");
+    fire->find_fuels = find_fuels;
+    fire->species = *bb_torching_species_find(BB_USUAL_TORCHING_SPECIES);
     fire->crowning = calloc(bb_grid_cells(map->grid), sizeof *fire->crowning);
     fire->crowns = calloc(bb_grid_cells(map->grid), 1);
     if (bb_queue_init(&fire->queue, map->grid.nx, map->grid.ny, map->land.cell_m, bb_shape_cells, fire,
@@ -56,157 +76,24 @@ void bb_wildfire_destroy(bb_wildfire *fire) {
     free(fire);
 }
 
+static void make_room_for_posts(bb_wildfire *fire, int count) {
+    if (count <= fire->post_room) return;
+    free(fire->posts);
+    fire->reached_posts.count = 0;
+    fire->posts = calloc(count, sizeof *fire->posts);
+    fire->post_room = fire->posts ? count : 0;
+    fire->queue.out_of_memory |= !fire->posts;
+}
+
 void bb_wildfire_begin(bb_wildfire *fire, const bb_wildfire_def *def) {
+    bb_queue_make_room(&fire->queue, def->treated.patches.count);
+    make_room_for_posts(fire, def->barriers.post_count);
     fire->def = *def;
-    fire->period = 0;
-    fire->time_s = 0;
-    fire->outcome = (bb_wildfire_outcome){0};
-    fire->waiting.count = fire->sparks.count = fire->caught.count = fire->free_places.count = 0;
-    fire->ignitions.count = fire->spots.count = fire->crossings.count = 0;
-    bb_queue_reset(&fire->queue, def->barriers, def->treated.patches);
-    bb_reset_posts(fire);
-
+    bb_forget_fire(fire);
     bb_set_conditions(fire);
-}
-
-static bool sees_its_centre(const bb_wildfire *fire, bb_vector point) {
-    const bb_vector centre = bb_centre_of(bb_place_at(&fire->queue.tiling, (int)point.x, (int)point.y));
-    return !fire->def.barriers.list_of_cell ||
-           bb_first_edge(&fire->def.barriers, point, bb_toward(point, centre)).share == INFINITY;
-}
-
-void bb_wildfire_light(bb_wildfire *fire, const bb_lit_point *points, size_t count) {
-    for (const bb_lit_point *point = points; point < points + count; point++) {
-        if (!bb_is_on_map(&fire->queue.tiling, point->at.x, point->at.y) ||
-            bb_in_barrier(&fire->def.barriers, point->at))
-            continue;
-        const bb_spark spark = {.kind =
-                                    point->kind == BB_LIT_INSIDE ? BB_SPARK_BURNED_OUT : BB_SPARK_IGNITION,
-                                .at = point->at,
-                                .time_s = point->time_s};
-        bb_add_spark(fire, spark);
-        if (point->kind == BB_LIT_POINT && sees_its_centre(fire, point->at))
-            fire->queue.out_of_memory |= !BB_APPEND(fire->spots, spark);
-    }
-}
-
-static bool is_at_edge(const bb_land *land, bb_place place) {
-    const int nx = land->tiling.nx;
-    if (place.i == 0 || place.j == 0 || place.i == nx - 1 || place.j == land->tiling.ny - 1) return true;
-    const uint16_t *fuel = land->fuel + place.cell;
-    return fuel[-1] == BB_FUEL_OFF_MAP || fuel[1] == BB_FUEL_OFF_MAP || fuel[-nx] == BB_FUEL_OFF_MAP ||
-           fuel[nx] == BB_FUEL_OFF_MAP;
-}
-
-static void report_burn(bb_wildfire *fire, const bb_burned_cell *cell) {
-    fire->outcome.burned_cells++;
-    fire->outcome.last_burned_s = bb_max(cell->time_s, fire->outcome.last_burned_s);
-    fire->outcome.reached_edge |= is_at_edge(&fire->map->land, cell->place);
-    if (fire->def.on_burn) fire->def.on_burn(fire->def.user, cell);
-}
-
-// A drop's edge cannot stop a fire that is inside it, so the cell that is due waits until it is dry.
-static bool is_too_wet(bb_wildfire *fire) {
-    const int cell = (int)(uint32_t)fire->queue.due.items[0], nx = fire->queue.tiling.nx;
-    const bb_place place = bb_place_at(&fire->queue.tiling, cell % nx, cell / nx);
-    const float until_s = bb_wet_until_s(
-        fire, bb_centre_of(place), bb_behaviour_in(fire, place, bb_queue_slowness_s_m(&fire->queue, place)));
-    if (until_s == 0) return false;
-    bb_queue_retire(&fire->queue, place);
-    if (until_s < INFINITY)
-        bb_add_spark(fire, (bb_spark){.kind = BB_SPARK_DRIED, .at = bb_centre_of(place), .time_s = until_s});
-    return true;
-}
-
-static void burn_next_cell(bb_wildfire *fire) {
-    if (fire->def.defenders.wet_until_s && is_too_wet(fire)) return;
-    const bb_place place = bb_queue_burn_next(&fire->queue);
-    const bb_vector slowness_s_m = bb_queue_slowness_s_m(&fire->queue, place);
-    const bb_burned_cell cell = {
-        place, fire->queue.arrival[place.cell].time_s, bb_behaviour_in(fire, place, slowness_s_m),
-        bb_toward(fire->queue.arrival[place.cell].anchor, bb_centre_of(place)), slowness_s_m};
-    report_burn(fire, &cell);
-    if (fire->def.rules.embers_per_tonne > 0) bb_throw_embers(fire, &cell);
-    bb_offer_posts(fire, bb_centre_of(place), fire->queue.arrival[place.cell], cell.fire);
-}
-
-static void strike_next_spark(bb_wildfire *fire) {
-    bb_spark spark = bb_take_first_spark(fire);
-    spark.time_s = fire->time_s;  // later than it came, if the fire was resting then
-    if (spark.kind == BB_SPARK_BURNED_OUT) {
-        const bb_place place = bb_place_at(&fire->queue.tiling, (int)spark.at.x, (int)spark.at.y);
-        if (bb_queue_retire(&fire->queue, place))
-            report_burn(
-                fire, &(bb_burned_cell){place, spark.time_s, {.fire_type = BB_FIRE_SURFACE}, {0, 0}, {0, 0}});
-    } else if (spark.kind == BB_SPARK_POST) {
-        bb_burn_post(fire, spark.post);
-    } else if (spark.kind == BB_SPARK_IGNITION || spark.kind == BB_SPARK_DRIED) {
-        if (spark.kind == BB_SPARK_DRIED)
-            fire->queue.stage[(int)spark.at.y * fire->queue.tiling.nx + (int)spark.at.x] = BB_CELL_UNREACHED;
-        bb_light(fire, spark.at);
-        fire->queue.out_of_memory |= !BB_APPEND(fire->ignitions, spark.at);
-    } else {
-        bb_land_spark(fire, spark);
-    }
-}
-
-static bool is_resting(const bb_wildfire *fire) {
-    return fire->def.weather.periods[fire->period].paused;
-}
-
-static void change_weather(bb_wildfire *fire) {
-    if (!is_resting(fire)) {
-        bb_settle_sparks(fire);
-        bb_queue_suspend(&fire->queue, fire->time_s);
-    }
-    fire->period++;
-    if (is_resting(fire)) return;
-    bb_set_conditions(fire);
-    bb_queue_resume(&fire->queue, fire->time_s);
-    for (size_t n = 0; n < fire->ignitions.count; n++) bb_light(fire, fire->ignitions.items[n]);
-}
-
-static void burn_until(bb_wildfire *fire, float until_s) {
-    while (!fire->queue.out_of_memory) {
-        const float cell_s = bb_queue_next_s(&fire->queue), spark_s = bb_heap_first_s(&fire->waiting);
-        if (bb_min(cell_s, spark_s) > until_s) return;
-        fire->time_s = bb_max(bb_min(cell_s, spark_s), fire->time_s);
-        if (spark_s <= cell_s)
-            strike_next_spark(fire);
-        else
-            burn_next_cell(fire);
-    }
 }
 
 bb_status bb_wildfire_advance_to(bb_wildfire *fire, float time_s, bb_error *err) {
-    const bb_weather_series *weather = &fire->def.weather;
-    for (;;) {
-        const float change_s =
-            fire->period + 1 < weather->count ? weather->periods[fire->period + 1].start_s : INFINITY;
-        if (!is_resting(fire)) burn_until(fire, bb_min(change_s, time_s));
-        if (fire->queue.out_of_memory) return bb_out_of_memory(err, "the fire");
-        fire->time_s = bb_min(change_s, time_s);
-        if (change_s >= time_s) return BB_OK;
-        change_weather(fire);
-    }
-}
-
-bb_wildfire_outcome bb_wildfire_finish(bb_wildfire *fire) {
-    bb_settle_sparks(fire);
-    fire->outcome.spreading =
-        bb_queue_next_s(&fire->queue) < INFINITY || fire->waiting.count > 0 || fire->queue.markers.count > 0;
-    for (const bb_spark *spot = fire->spots.items; spot < fire->spots.items + fire->spots.count; spot++) {
-        const bb_place place = bb_place_at(&fire->queue.tiling, (int)spot->at.x, (int)spot->at.y);
-        if (bb_queue_retire(&fire->queue, place))
-            report_burn(
-                fire, &(bb_burned_cell){place, spot->time_s, {.fire_type = BB_FIRE_SURFACE}, {0, 0}, {0, 0}});
-    }
-    fire->outcome.crossings = fire->crossings.items;
-    fire->outcome.crossing_count = fire->crossings.count;
-    fire->outcome.is_complete = !fire->queue.out_of_memory;
-    return fire->outcome;
-}
-
-uint64_t bb_wildfire_marks_met(const bb_wildfire *fire, const uint64_t *marks) {
-    return bb_queue_marks_met(&fire->queue, marks);
+    bb_burn_on(fire, time_s);
+    return fire->queue.out_of_memory ? bb_out_of_memory(err, "the fire") : BB_OK;
 }

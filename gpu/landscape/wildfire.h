@@ -131,26 +131,27 @@ void bb_wildfire_destroy(bb_wildfire *fire);
 void bb_wildfire_begin(bb_wildfire *fire, const bb_wildfire_def *def);
 
 // At times that have not passed. In fuel that is too moist, a point waits for drier weather.
-void bb_wildfire_light(bb_wildfire *fire, const bb_lit_point *points, size_t count);
+BB_SHARED void bb_wildfire_light(bb_wildfire *fire, const bb_lit_point *points, size_t count);
 
 // A glowing ember from elsewhere lands. It catches if the chance of that is above its luck.
-void bb_wildfire_receive_ember(bb_wildfire *fire, bb_vector from, bb_vector at, float time_s, float luck);
+BB_SHARED void bb_wildfire_receive_ember(bb_wildfire *fire, bb_vector from, bb_vector at, float time_s,
+                                         float luck);
 
 // Flames from elsewhere touch the ground.
-void bb_wildfire_receive_flames(bb_wildfire *fire, bb_vector at, float time_s);
+BB_SHARED void bb_wildfire_receive_flames(bb_wildfire *fire, bb_vector at, float time_s);
 
 // Of the flames at a point that is burning, those that lean in a direction.
-bb_behaviour bb_wildfire_facing(const bb_wildfire *fire, bb_vector point, bb_vector inward,
-                                bb_behaviour flames);
+BB_SHARED bb_behaviour bb_wildfire_facing(const bb_wildfire *fire, bb_vector point, bb_vector inward,
+                                          bb_behaviour flames);
 
 bb_status bb_wildfire_advance_to(bb_wildfire *fire, float time_s, bb_error *err);
 
 // Ends the fire. The front may take hours to back from a lit point to its cell's centre, so this reports
 // those cells that it has not reached.
-bb_wildfire_outcome bb_wildfire_finish(bb_wildfire *fire);
+BB_SHARED bb_wildfire_outcome bb_wildfire_finish(bb_wildfire *fire);
 
 // Of `marks`, which has one for each cell, those that the fire came near: a change elsewhere would not alter
 // it.
-uint64_t bb_wildfire_marks_met(const bb_wildfire *fire, const uint64_t *marks);
+BB_SHARED uint64_t bb_wildfire_marks_met(const bb_wildfire *fire, const uint64_t *marks);
 
 #endif

@@ -26,8 +26,10 @@ typedef struct {
     int post;
 } bb_spark;
 
+typedef enum { BB_POST_UNREACHED, BB_POST_DUE, BB_POST_BURNED } bb_post_stage;
+
 typedef struct {
-    enum { BB_POST_UNREACHED, BB_POST_DUE, BB_POST_BURNED } stage;
+    bb_post_stage stage;
     float time_s;
     bb_vector from, ray;
     bb_behaviour fire;  // that came there
@@ -38,8 +40,9 @@ struct bb_wildfire {
     bb_wildfire_def def;
     bb_queue queue;
     bb_conditions now;
-    bb_crowning *crowning;  // by cell, where `crowns` says so
-    uint8_t *crowns;        // by cell: the head fire at its centre torches
+    void (*find_fuels)(bb_wildfire *fire);  // sets the wind and the fuels of `now`, for the period
+    bb_crowning *crowning;                  // by cell, where `crowns` says so
+    uint8_t *crowns;                        // by cell: the head fire at its centre torches
     bb_torching_species species;
     int period;
     float time_s;
@@ -57,23 +60,42 @@ struct bb_wildfire {
     bb_wildfire_outcome outcome;
 };
 
+#define BB_USUAL_TORCHING_SPECIES "douglas_fir"
+
+// wildfire.c
+
+void bb_find_fuels(const bb_fuel_map *map, const bb_wildfire_def *def, int period, bb_conditions *now);
+
+// burning.c
+
+// Readies it for the barriers and patches of its `def`.
+BB_SHARED void bb_forget_fire(bb_wildfire *fire);
+
+// It stops early if memory runs out.
+BB_SHARED void bb_burn_on(bb_wildfire *fire, float time_s);
+
+BB_LOCAL bool bb_has_room_at(bb_wildfire *fire, bb_vector point) {
+    fire->queue.out_of_memory |= !bb_cell_box_holds(fire->queue.room, (int)point.x, (int)point.y);
+    return !fire->queue.out_of_memory;
+}
+
 // shaping.c
 
-void bb_set_conditions(bb_wildfire *fire);
-bb_shaper bb_shape_cells;
+BB_SHARED void bb_set_conditions(bb_wildfire *fire);
+BB_SHARED void bb_shape_cells(void *model, bb_place first, int count, bb_pace *paces);  // a bb_shaper
 
-static inline bb_vegetation bb_vegetation_of(const bb_wildfire *fire, int cell, int patch) {
+BB_LOCAL bb_vegetation bb_vegetation_of(const bb_wildfire *fire, int cell, int patch) {
     return patch ? fire->def.treated.vegetation[patch] : bb_untreated(&fire->map->land, cell);
 }
 
 // For a point on the map.
-static inline bb_vegetation bb_vegetation_at(const bb_wildfire *fire, bb_vector point) {
+BB_LOCAL bb_vegetation bb_vegetation_at(const bb_wildfire *fire, bb_vector point) {
     const int cell = (int)point.y * fire->queue.tiling.nx + (int)point.x;
     return bb_vegetation_of(fire, cell, bb_patch_under(&fire->def.treated.patches, cell, point));
 }
 
 // Of the front that faces that way, at the centre of a cell that has its pace.
-static inline bb_behaviour bb_behaviour_in(const bb_wildfire *fire, bb_place place, bb_vector slowness_s_m) {
+BB_LOCAL bb_behaviour bb_behaviour_in(const bb_wildfire *fire, bb_place place, bb_vector slowness_s_m) {
     const bb_crowning none = {0, 0};
     const int patch = bb_patch_under(&fire->def.treated.patches, place.cell, bb_centre_of(place));
     if (patch && bb_pace_spreads(fire->queue.patch_pace[patch]))
@@ -83,7 +105,7 @@ static inline bb_behaviour bb_behaviour_in(const bb_wildfire *fire, bb_place pla
 }
 
 // 0 if the ground there is dry enough now.
-static inline float bb_wet_until_s(const bb_wildfire *fire, bb_vector at, bb_behaviour flames) {
+BB_LOCAL float bb_wet_until_s(const bb_wildfire *fire, bb_vector at, bb_behaviour flames) {
     const bb_defenders *crews = &fire->def.defenders;
     const float until_s = crews->wet_until_s(crews->user, at, fire->time_s, &flames);
     return until_s > fire->time_s + 1 ? until_s : 0;
@@ -91,54 +113,54 @@ static inline float bb_wet_until_s(const bb_wildfire *fire, bb_vector at, bb_beh
 
 // sparks.c
 
-void bb_add_spark(bb_wildfire *fire, bb_spark spark);
-bb_spark bb_take_first_spark(bb_wildfire *fire);
-void bb_throw_embers(bb_wildfire *fire, const bb_burned_cell *cell);
+BB_SHARED void bb_add_spark(bb_wildfire *fire, bb_spark spark);
+BB_SHARED bb_spark bb_take_first_spark(bb_wildfire *fire);
+BB_SHARED void bb_throw_embers(bb_wildfire *fire, const bb_burned_cell *cell);
 
-static inline bb_crossing_cause bb_cause_of(bb_spark spark) {
+BB_LOCAL bb_crossing_cause bb_cause_of(bb_spark spark) {
     return spark.kind == BB_SPARK_EMBER ? BB_BY_EMBER : BB_BY_FLAME;
 }
 
 // Lights a point now. True if that brings fire anywhere sooner.
-bool bb_light(bb_wildfire *fire, bb_vector point);
+BB_SHARED bool bb_light(bb_wildfire *fire, bb_vector point);
 
 // For a flame or an ember whose time has come.
-void bb_land_spark(bb_wildfire *fire, bb_spark spark);
+BB_SHARED void bb_land_spark(bb_wildfire *fire, bb_spark spark);
 
 // Counts and records those that the fire really spread from. Call it before the queue is suspended.
-void bb_settle_sparks(bb_wildfire *fire);
+BB_SHARED void bb_settle_sparks(bb_wildfire *fire);
 
 // crossings.c
 
-void bb_record_crossings(bb_wildfire *fire, bb_spark spark);
+BB_SHARED void bb_record_crossings(bb_wildfire *fire, bb_spark spark);
 
 // posts.c
 
-void bb_reset_posts(bb_wildfire *fire);
+BB_SHARED void bb_reset_posts(bb_wildfire *fire);
 
 // From a burning point, and from the anchor that fire came there by. True if that reaches any post sooner.
-bool bb_offer_posts(bb_wildfire *fire, bb_vector point, bb_arrival arrival, bb_behaviour flames);
+BB_SHARED bool bb_offer_posts(bb_wildfire *fire, bb_vector point, bb_arrival arrival, bb_behaviour flames);
 
-bool bb_posts_spread_from(const bb_wildfire *fire, bb_vector point);
-void bb_burn_post(bb_wildfire *fire, int number);
+BB_SHARED bool bb_posts_spread_from(const bb_wildfire *fire, bb_vector point);
+BB_SHARED void bb_burn_post(bb_wildfire *fire, int number);
 
 // breaching.c
 
 // Lets the flames at a post try the edge before it.
-void bb_try_breach(bb_wildfire *fire, bb_post post, bb_behaviour flames);
+BB_SHARED void bb_try_breach(bb_wildfire *fire, bb_post post, bb_behaviour flames);
 
-bb_defence bb_defence_across(const bb_wildfire *fire, bb_vector near, bb_vector far, float time_s,
-                             const bb_behaviour *flames);
+BB_SHARED bb_defence bb_defence_across(const bb_wildfire *fire, bb_vector near, bb_vector far, float time_s,
+                                       const bb_behaviour *flames);
 
 // Of the ground without fuel behind an edge, where barriers go on for `width` cells.
-float bb_bare_width_m(const bb_wildfire *fire, bb_edge edge, float width, bb_defence defence);
+BB_SHARED float bb_bare_width_m(const bb_wildfire *fire, bb_edge edge, float width, bb_defence defence);
 
 // The square whose one draw decides a breach of that width there.
-uint64_t bb_breach_square(const bb_wildfire *fire, bb_vector near, bb_vector inward, float width);
+BB_SHARED uint64_t bb_breach_square(const bb_wildfire *fire, bb_vector near, bb_vector inward, float width);
 
 // How far a barrier goes on from a point of its edge, straight across, in cells. INFINITY if that is far, or
 // off the map.
-float bb_barrier_width(const bb_wildfire *fire, bb_vector point, bb_edge edge);
+BB_SHARED float bb_barrier_width(const bb_wildfire *fire, bb_vector point, bb_edge edge);
 
 enum { BB_DRAW_EMBERS, BB_DRAW_BREACH };  // the purposes of random numbers
 

@@ -23,6 +23,14 @@ BB_INLINE float bb_clamp(float x, float low, float high) {
     return bb_min(bb_max(x, low), high);
 }
 
+BB_INLINE int bb_min_int(int x, int bound) {
+    return x < bound ? x : bound;
+}
+
+BB_INLINE int bb_max_int(int x, int bound) {
+    return x > bound ? x : bound;
+}
+
 BB_INLINE int bb_clamp_int(int x, int low, int high) {
     return x < low ? low : x > high ? high : x;
 }

@@ -21,7 +21,7 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
     if (status != BB_OK) return status;
     const char *scene = cli_argument(call, 0), *project = cli_argument(call, 1);
     if (scene && strcmp(scene, "ensemble") == 0)
-        return bb_bench_ensemble_report(project, cli_progress(call), report, err);
+        return bb_bench_ensemble_report(project, backend, cli_progress(call), report, err);
     if (scene && strcmp(scene, "town") == 0)
         return bb_bench_town_report(project, cli_progress(call), report, err);
     if (project) return bb_fail(err, BB_BAD_USAGE, "only the scenes `ensemble` and `town` take a project");
@@ -42,8 +42,18 @@ static void print_ensemble(const json_t *report) {
                                          {"CPU s", "cpu_s", 3},
                                          {"burned cells/CPU s", "burned_cells_per_cpu_s", 0},
                                          {0}};
-    printf("Four-hour fires on %s, on one thread\n\n", cli_text(json_array_get(report, 0), "landscape"));
-    cli_print_table(report, columns);
+    static const cli_column on_device[] = {{"scene", "scene", CLI_TEXT_COLUMN},
+                                           {"fires", "fires", 0},
+                                           {"unfinished", "unfinished_fires", 0},
+                                           {"mean ha", "mean_burned_ha", 0},
+                                           {"s", "device_s", 3},
+                                           {"burned cells/s", "burned_cells_per_s", 0},
+                                           {0}};
+    const json_t *first = json_array_get(report, 0);
+    const bool on_cpu = json_object_get(first, "cpu_s");
+    printf("Four-hour fires on %s, on %s\n\n", cli_text(first, "landscape"),
+           on_cpu ? "one thread" : "the card");
+    cli_print_table(report, on_cpu ? columns : on_device);
 }
 
 static void print_town(const json_t *report) {
@@ -76,6 +86,7 @@ static void print_coupled(const json_t *report) {
                                          {"trees", "trees", 0},
                                          {"modules", "modules", 0},
                                          {"step_ms", "step_ms", 1},
+                                         {"limit", "streaming_ms", 1},
                                          {"paper's", "paper_step_ms", 0},
                                          {"time step s", "time_step_s", 3},
                                          {"simulated s/s", "simulated_s_per_s", 2},
@@ -85,7 +96,9 @@ static void print_coupled(const json_t *report) {
     printf("Back end %s, %.0f threads, streaming bandwidth %.1f GB/s (triad)\n\n", cli_text(first, "backend"),
            cli_number(first, "threads"), cli_number(first, "bandwidth_gb_s"));
     cli_print_table(report, columns);
-    puts("\nThe paper's steps are of 0.016 s on a GTX 1080, with clouds and rain. These have neither.");
+    puts("\nThe paper's steps are of 0.016 s on a GTX 1080, with clouds and rain. Here only the two "
+         "`flammagenitus` scenes\nrun long enough for a cloud to form. The limit is the time to stream 750 "
+         "bytes a cell at the triad's rate.");
 }
 
 static void print(const json_t *report) {

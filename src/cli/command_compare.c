@@ -141,6 +141,11 @@ static void print(const json_t *report) {
         printf("  Resumed    after the %.0f fires that were saved\n", cli_number(report, "resumed_at_fire"));
     printf("  Computed   in %.1f s, by %.0f process(es) of %.0f thread(s)\n", cli_number(report, "compute_s"),
            cli_number(report, "processes"), cli_number(report, "threads"));
+    const json_t *burns = json_object_get(report, "burns");
+    if (burns) {
+        printf("  Burned     %.0f times on the %s back end, and %.0f on the CPU\n",
+               cli_number(burns, "on_device"), cli_text(report, "backend"), cli_number(burns, "on_cpu"));
+    }
     g_autofree char *page = g_build_filename(cli_text(settings, "out"), "report.html", NULL);
     g_autofree char *project = g_build_filename(cli_text(settings, "out"), "backburn.qgs", NULL);
     printf("Read %s, or open %s in QGIS.\n", page, project);

@@ -1,7 +1,8 @@
-// Many fires through every plan, with the landscape model, on the threads of one process.
+// Many fires through every plan, with the landscape model, on the threads of one process or on a GPU.
 #ifndef BACKBURN_PLAN_ENSEMBLE_H
 #define BACKBURN_PLAN_ENSEMBLE_H
 
+#include "gpu/landscape/batch.h"
 #include "src/plan/tally.h"
 #include "src/town/blaze.h"
 
@@ -27,12 +28,15 @@ typedef struct {
     double duration_s;
     uint64_t seed;
 
-    // Gives a fire's point and weather, which may be kept in `room`. It is called from many threads.
-    void (*draw)(const void *draws, int fire, bb_weather_period *room, bb_lit_point *point,
-                 bb_weather_series *weather);
+    bb_fire_drawer *draw;
     const void *draws;
     int most_periods;
     int threads;  // 0 for every core
+
+    // May be NULL. It burns by `front`, without a town. The threads take the plans that have orders, and the
+    // fires that it has no room for.
+    bb_device *device;
+    int window_side;  // as a batch has it
 } bb_ensemble_def;
 
 typedef struct bb_ensemble bb_ensemble;
@@ -43,6 +47,16 @@ bb_status bb_ensemble_create(const bb_ensemble_def *def, const bb_tally *tally, 
 void bb_ensemble_destroy(bb_ensemble *ensemble);
 
 int bb_ensemble_threads(const bb_ensemble *ensemble);
+
+// The fewest that keep every thread, or the device, at work.
+int bb_ensemble_fires_at_once(const bb_ensemble *ensemble);
+
+// So far, counting a fire once for each plan that it had to be burned through.
+typedef struct {
+    long on_device, on_host;
+} bb_ensemble_burns;
+
+bb_ensemble_burns bb_ensemble_burns_of(const bb_ensemble *ensemble);
 
 // Adds the fires first, first + stride, ... before `end` to the tally.
 bb_status bb_ensemble_burn(bb_ensemble *ensemble, int first, int end, int stride, bb_error *err);

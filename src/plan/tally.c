@@ -1,11 +1,14 @@
 #include "src/plan/tally.h"
 
 #include "backburn/internal/fail.h"
-#include "gpu/backend/kernel.h"
 
 #define LOWEST_BIN_M 0.2
 #define BIN_RATIO 1.15
 #define LONGEST_FLAME_M 1000.0f  // so that a million fires fit a cell's tally
+
+static void add_to(int64_t *sum, int64_t amount) {
+    __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED);
+}
 
 static void *take(const bb_tally *tally, size_t *used, size_t count, size_t item_bytes) {
     const size_t first = *used;
@@ -79,7 +82,7 @@ static int64_t centimetres(float flame_m) {
 static void add_cells(bb_cell_tally *cells, const bb_scar *scar, int sign) {
     for (const bb_burned *burned = scar->cells.items; burned < scar->cells.items + scar->cells.count;
          burned++)
-        bb_atomic_add(&cells[burned->cell], sign * (BB_TALLY_OF_A_FIRE + centimetres(burned->flame_m)));
+        add_to(&cells[burned->cell], sign * (BB_TALLY_OF_A_FIRE + centimetres(burned->flame_m)));
 }
 
 static void reach_assets(bb_teller *teller, int cell, int flame_class) {
@@ -105,7 +108,7 @@ static void add_assets(bb_teller *teller, const bb_plan_tally *plan, const bb_sc
         const int asset = teller->reached_assets[n];
         loss += llround(
             1000 * teller->tally->assets.loss[asset * BB_FLAME_CLASSES + teller->class_at_asset[asset] - 1]);
-        bb_atomic_add(&plan->by_asset[asset], 1);
+        add_to(&plan->by_asset[asset], 1);
         teller->class_at_asset[asset] = 0;
     }
     row->loss = (double)loss / 1000;
@@ -119,11 +122,11 @@ static bool add_stretches(bb_teller *teller, const bb_plan_tally *plan, const bb
         const bb_verdict verdict = teller->verdicts[n];
         if (!verdict.reached) continue;
         reached = true;
-        bb_atomic_add(&plan->by_stretch[n].outcomes[verdict.outcome], 1);
+        add_to(&plan->by_stretch[n].outcomes[verdict.outcome], 1);
         if (isnan(verdict.flame_m)) continue;
         const int bin = (int)ceil(log(fmax(verdict.flame_m / LOWEST_BIN_M, 1)) / log(BIN_RATIO));
-        bb_atomic_add(&plan->by_stretch[n].flames_cm, centimetres(verdict.flame_m));
-        bb_atomic_add(&plan->by_stretch[n].by_flame[bb_clamp_int(bin, 0, BB_FLAME_BINS - 1)], 1);
+        add_to(&plan->by_stretch[n].flames_cm, centimetres(verdict.flame_m));
+        add_to(&plan->by_stretch[n].by_flame[bb_clamp_int(bin, 0, BB_FLAME_BINS - 1)], 1);
     }
     return reached;
 }
@@ -136,7 +139,7 @@ void bb_tell_fire(bb_teller *teller, int fire, int plan_number, const bb_scar *b
     double burned_m2 = 0;
     for (int n = 0; n < BB_FLAME_CLASSES; n++) {
         burned_m2 += scar->by_flame_class_m2[n];
-        bb_atomic_add(&plan->by_flame_class_m2[n], llround(scar->by_flame_class_m2[n]));
+        add_to(&plan->by_flame_class_m2[n], llround(scar->by_flame_class_m2[n]));
     }
     row->burned_ha = (float)(round(burned_m2) / 1e4);
     row->crown_ha = (float)(round(scar->crown_m2) / 1e4);
@@ -146,7 +149,7 @@ void bb_tell_fire(bb_teller *teller, int fire, int plan_number, const bb_scar *b
         row->carbon_t = plan_number && !treated ? tally->plans[0].rows[fire].carbon_t
                                                 : tally->carbon_killed_t(tally->user, plan_number, scar);
     row->buildings_lost = (int32_t)scar->lost.count;
-    for (size_t n = 0; n < scar->lost.count; n++) bb_atomic_add(&plan->by_building[scar->lost.items[n]], 1);
+    for (size_t n = 0; n < scar->lost.count; n++) add_to(&plan->by_building[scar->lost.items[n]], 1);
     if (teller->tally->assets.list_of_cell) add_assets(teller, plan, scar, row);
     if (plan_number == 0 || treated) add_cells(plan->cells, scar, 1);
     if (!treated) return;

@@ -11,21 +11,21 @@
 // Its second dimension is taken as the height where it is the smallest. In order of size, so that the
 // process's peak memory so far is each scene's own.
 static const bb_bench_scene scenes[BB_BENCH_SCENES] = {
-    {"vertical-spread", 6, 64, 64, 48, 0.25f, 2, 800, 2, 0, 0, 0},
-    {"fire-extinguishing", 15, 64, 64, 48, 1, 78, 5000, 4, 0, 0, 0},
-    {"flammagenitus-section", 18, 128, 24, 92, 10, 1000, 2500, 6, 0, 0, 0},
-    {"varying-slope", 8, 112, 128, 64, 2, 3400, 12200, 16, 10, 0, 0},
-    {"fire-barrier-zones", 15, 112, 128, 64, 2, 3400, 12200, 13, 0, 0, 8},
-    {"fire-resistance", 10, 160, 160, 160, 2, 19600, 25700, 75, 0, 0, 0},
-    {"wind-effect", 13, 160, 160, 160, 1.75f, 19600, 25700, 75, 0, 0, 0},
-    {"forest-cover", 14, 160, 160, 160, 1.75f, 19600, 25700, 75, 0, 0, 0},
-    {"burning-yosemite", 1, 160, 160, 160, 25, 68000, 75000, 82, 0, 500, 0},
-    {"flammagenitus", 19, 160, 160, 160, 25, 120000, 120000, 95, 0, 300, 0},
+    {"vertical-spread", 6, 64, 64, 48, 0.25f, 2, 800, 2, 0, 0, 0, 0},
+    {"fire-extinguishing", 15, 64, 64, 48, 1, 78, 5000, 4, 0, 0, 0, 0},
+    {"flammagenitus-section", 18, 128, 24, 92, 10, 1000, 2500, 6, 0, 0, 0, 150},
+    {"varying-slope", 8, 112, 128, 64, 2, 3400, 12200, 16, 10, 0, 0, 0},
+    {"fire-barrier-zones", 15, 112, 128, 64, 2, 3400, 12200, 13, 0, 0, 8, 0},
+    {"fire-resistance", 10, 160, 160, 160, 2, 19600, 25700, 75, 0, 0, 0, 0},
+    {"wind-effect", 13, 160, 160, 160, 1.75f, 19600, 25700, 75, 0, 0, 0, 0},
+    {"forest-cover", 14, 160, 160, 160, 1.75f, 19600, 25700, 75, 0, 0, 0, 0},
+    {"burning-yosemite", 1, 160, 160, 160, 25, 68000, 75000, 82, 0, 500, 0, 0},
+    {"flammagenitus", 19, 160, 160, 160, 25, 120000, 120000, 95, 0, 300, 0, 150},
 };
 
 // Coarse cells take long steps, so they can afford to wait for the crowns to catch.
 static int warm_up_steps(const bb_bench_scene *scene) {
-    return scene->cell_m >= 10 ? 30 : 2;
+    return scene->cloud_s ? (int)((float)scene->cloud_s / BB_FIRE_STEP_S) : scene->cell_m >= 10 ? 30 : 2;
 }
 
 static int timed_steps(const bb_bench_scene *scene) {
@@ -82,10 +82,13 @@ static bb_status time_model(const bb_site *site, const bb_scene *scene, bb_coupl
     bb_status status = take_steps(model, warm_up_steps(result->scene), progress, result->scene->name, err);
     if (status != BB_OK) return status;
     const bb_air before = model->air;
+    const long transfers = bb_device_traffic_of(model->device).transfers;
     const double start_s = bb_clock_s();
     status = take_steps(model, timed_steps(result->scene), progress, result->scene->name, err);
     if (status != BB_OK) return status;
     const double took_s = bb_clock_s() - start_s, steps = (double)(model->air.steps - before.steps);
+    result->cloudy = before.cloudy;
+    result->transfers_per_step = (double)(bb_device_traffic_of(model->device).transfers - transfers) / steps;
     result->step_ms = 1000 * took_s / steps;
     result->time_step_s = (model->air.elapsed_s - before.elapsed_s) / steps;
     result->simulated_s_per_s = (model->air.elapsed_s - before.elapsed_s) / took_s;
@@ -110,6 +113,7 @@ static bb_status measure(bb_backend_kind backend, int threads, bb_progress progr
     bb_device *device = NULL;
     bb_status status = bb_site_build(&def, &site, err);
     if (status == BB_OK) status = replant(paper, &def, &site, err);
+    if (paper->cloud_s) site.period.humidity_frac = 0.85f;
     if (status == BB_OK) status = bb_scene_build(&site.run, &scene, err);
     site.run.progress = progress;
     bb_air_mesh_def *mesh = &scene.def.air.mesh;
@@ -158,7 +162,10 @@ bb_status bb_bench_scenes(const char *name, bb_backend_kind backend, int threads
     if (status == BB_OK) status = bb_device_create(backend, threads, &device, err);
     if (status != BB_OK) return status;
     const double bandwidth_gb_s = bb_triad_bytes_per_s(device) / 1e9;
-    for (int n = 0; n < *count; n++) results[n].bandwidth_gb_s = bandwidth_gb_s;
+    for (int n = 0; n < *count; n++) {
+        results[n].bandwidth_gb_s = bandwidth_gb_s;
+        results[n].streaming_ms = 750 * (double)results[n].cells / bandwidth_gb_s / 1e6;
+    }
     status = bb_device_status(device, err);
     bb_device_destroy(device);
     return status;

@@ -15,6 +15,7 @@ typedef struct {
     int trees, modules;
     double paper_step_ms;  // on a GTX 1080, for a step of 0.016 s
     double slope_deg, hills_m, break_m;
+    int cloud_s;  // how long its fire burns, in humid air, before it is timed
 } bb_bench_scene;
 
 typedef struct {
@@ -25,8 +26,11 @@ typedef struct {
     double step_ms;  // one step of the air, with its share of the fire's work
     double time_step_s, simulated_s_per_s, pressure_iterations;
     double heat_release_mw;  // shows that a fire was burning
-    double peak_memory_mb;   // of the process, on the host
-    double bandwidth_gb_s;   // of a triad on the same back end
+    bool cloudy;
+    double transfers_per_step;  // between the host and the device
+    double streaming_ms;        // for 750 bytes a cell, at the triad's rate: our aim for a step
+    double peak_memory_mb;      // of the process, on the host
+    double bandwidth_gb_s;      // of a triad on the same back end
 } bb_bench_result;
 
 enum { BB_BENCH_SCENES = 10 };

@@ -15,6 +15,8 @@ static void write_result(FILE *stream, const bb_bench_result *r) {
             "   \"step_ms\": %.4g, \"time_step_s\": %.4g, \"simulated_s_per_s\": %.4g, "
             "\"pressure_iterations\": %.3g,\n",
             r->step_ms, r->time_step_s, r->simulated_s_per_s, r->pressure_iterations);
+    fprintf(stream, "   \"cloudy\": %s, \"transfers_per_step\": %.3g, \"streaming_ms\": %.4g,\n",
+            r->cloudy ? "true" : "false", r->transfers_per_step, r->streaming_ms);
     fprintf(stream, "   \"peak_memory_mb\": %.0f, \"bandwidth_gb_s\": %.4g, \"paper_step_ms\": %g}",
             r->peak_memory_mb, r->bandwidth_gb_s, r->scene->paper_step_ms);
 }

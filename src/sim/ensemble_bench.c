@@ -2,10 +2,12 @@
 
 #include <time.h>
 
-#include "gpu/landscape/wildfire.h"
+#include "backburn/internal/fail.h"
+#include "gpu/backend/bandwidth.h"
+#include "gpu/landscape/batch.h"
 #include "gpu/physics/random.h"
 
-enum { FIRES = 200, HOURS = 4, PASSES = 3, LARGE_SIDE = 4000 };
+enum { FIRES = 200, DEVICE_FIRES = 20000, HOURS = 4, PASSES = 3, LARGE_SIDE = 4000 };
 
 // Smooth, from 0 to 1, with features `size` cells across.
 static float noise(uint64_t address, int i, int j, int size) {
@@ -70,6 +72,16 @@ static void add_flame(void *sum_m, const bb_burned_cell *cell) {
     *(double *)sum_m += bb_flame_length_m(cell->fire.intensity_kw_m, cell->fire.fire_type);
 }
 
+static uint64_t address_of(int fire) {
+    return bb_address(bb_seed_address(1), fire);
+}
+
+static bb_lit_point point_of(int fire, bb_grid lit) {
+    const uint64_t place = bb_address(address_of(fire), 100);
+    return (bb_lit_point){
+        BB_LIT_POINT, {bb_uniform(place, 0) * (float)lit.nx, bb_uniform(place, 1) * (float)lit.ny}, 0};
+}
+
 static bb_status burn_all(const bb_fuel_map *map, bb_grid lit, bb_wildfire_def def, size_t *burned_cells,
                           bb_error *err) {
     double flames_m = 0;
@@ -79,11 +91,9 @@ static bb_status burn_all(const bb_fuel_map *map, bb_grid lit, bb_wildfire_def d
     bb_wildfire *fire = NULL;
     bb_status status = bb_wildfire_create(map, &fire, err);
     for (int n = 0; status == BB_OK && n < FIRES; n++) {
-        def.address = bb_address(bb_seed_address(1), n);
-        const uint64_t place = bb_address(def.address, 100);
+        def.address = address_of(n);
         bb_wildfire_begin(fire, &def);
-        const bb_lit_point point = {
-            BB_LIT_POINT, {bb_uniform(place, 0) * (float)lit.nx, bb_uniform(place, 1) * (float)lit.ny}, 0};
+        const bb_lit_point point = point_of(n, lit);
         bb_wildfire_light(fire, &point, 1);
         status = bb_wildfire_advance_to(fire, HOURS * 3600, err);
         *burned_cells += bb_wildfire_finish(fire).burned_cells;
@@ -92,10 +102,67 @@ static bb_status burn_all(const bb_fuel_map *map, bb_grid lit, bb_wildfire_def d
     return status;
 }
 
-static bb_status measure(const bb_landscape *land, bb_grid lit, bb_wildfire_def def,
+typedef struct {
+    bb_grid lit;
+    bb_weather_series weather;
+} draws;
+
+static void draw(const void *user, int fire, bb_weather_period *room, bb_lit_point *point,
+                 bb_weather_series *weather) {
+    (void)room;
+    *point = point_of(fire, ((const draws *)user)->lit);
+    *weather = ((const draws *)user)->weather;
+}
+
+static bb_status burn_batches(bb_batch *batch, bb_ensemble_timing *timing, bb_error *err) {
+    bb_batch_job *jobs = calloc(timing->fires, sizeof *jobs);
+    if (!jobs) return bb_out_of_memory(err, "the fires");
+    for (int n = 0; n < timing->fires; n++) jobs[n].fire = n;
+    bb_batch_results results = {0};
+    bb_status status = BB_OK;
+    for (int done = 0, count; status == BB_OK && done < timing->fires; done += count) {
+        count = bb_min_int(timing->fires - done, bb_batch_fires_at_once(batch));
+        const double before_s = bb_clock_s();
+        status = bb_batch_burn(batch, jobs + done, count, &results, err);
+        timing->device_s += bb_clock_s() - before_s;
+        for (const bb_batch_fire *fire = results.fires.items;
+             status == BB_OK && fire < results.fires.items + count; fire++) {
+            timing->unfinished_fires += !fire->is_complete;
+            for (size_t n = 0; n < fire->event_count; n++)
+                timing->burned_cells += results.events.items[fire->first_event + n].kind == BB_BATCH_BURN;
+        }
+    }
+    bb_batch_results_free(&results);
+    free(jobs);
+    return status;
+}
+
+static bb_status measure_device(bb_backend_kind backend, const bb_fuel_map *map, bb_grid lit,
+                                bb_wildfire_def fire, bb_ensemble_timing *timing, bb_error *err) {
+    const bb_batch_def def = {.map = map,
+                              .plans = &fire,
+                              .plan_count = 1,
+                              .duration_s = HOURS * 3600,
+                              .address = bb_seed_address(1),
+                              .draw = draw,
+                              .draws = &(draws){lit, fire.weather},
+                              .most_periods = fire.weather.count};
+    bb_device *device = NULL;
+    bb_batch *batch = NULL;
+    if (backend == BB_BACKEND_CUDA) timing->fires = DEVICE_FIRES;
+    bb_status status = bb_device_create(backend, 0, &device, err);
+    if (status == BB_OK) status = bb_batch_create(device, &def, &batch, err);
+    if (status == BB_OK) status = burn_batches(batch, timing, err);
+    bb_device_destroy(device);
+    return status;
+}
+
+static bb_status measure(bb_backend_kind backend, const bb_landscape *land, bb_grid lit, bb_wildfire_def def,
                          bb_ensemble_timing *timing, bb_error *err) {
     bb_fuel_map map;
     bb_status status = bb_fuel_map_init(&map, land, err);
+    if (status == BB_OK && backend >= BB_BACKEND_CUDA)
+        return measure_device(backend, &map, lit, def, timing, err);
     for (int pass = 0; status == BB_OK && pass < PASSES; pass++) {
         const double before_s = cpu_seconds();
         status = burn_all(&map, lit, def, &timing->burned_cells, err);
@@ -104,7 +171,7 @@ static bb_status measure(const bb_landscape *land, bb_grid lit, bb_wildfire_def 
     return status;
 }
 
-bb_status bb_bench_ensemble(const bb_landscape *land, bb_progress progress,
+bb_status bb_bench_ensemble(const bb_landscape *land, bb_backend_kind backend, bb_progress progress,
                             bb_ensemble_timing timings[BB_ENSEMBLE_CASES], bb_error *err) {
     static const struct {
         const char *name;
@@ -136,8 +203,9 @@ bb_status bb_bench_ensemble(const bb_landscape *land, bb_progress progress,
         if (status == BB_OK && cases[n].large) status = enlarge(land, &large, err);
         bb_landscape burned = cases[n].large ? large : *land;
         burned.custom_fuels = land->custom_fuels;
-        timings[n] = (bb_ensemble_timing){cases[n].name, bb_grid_cells(burned.grid), 0, FIRES, INFINITY};
-        if (status == BB_OK) status = measure(&burned, land->grid, def, &timings[n], err);
+        timings[n] =
+            (bb_ensemble_timing){cases[n].name, bb_grid_cells(burned.grid), 0, FIRES, INFINITY, 0, 0};
+        if (status == BB_OK) status = measure(backend, &burned, land->grid, def, &timings[n], err);
         bb_landscape_free(&large);
     }
     return status;

@@ -144,6 +144,22 @@ static bb_status start_tallies(bb_comparison *comparison, bb_error *err) {
     return status;
 }
 
+// `auto` keeps the landscape model on the CPU: no card has yet been measured beside it.
+static bb_status choose_device(bb_comparison *comparison, bb_error *err) {
+    const bb_fire_def *fire = &comparison->def->fire;
+    if (fire->model != BB_MODEL_FRONT || fire->backend != BB_RUN_ON_CUDA) return BB_OK;
+    bb_device *device = NULL;
+    const bb_status status = bb_device_create(bb_fire_backend(fire), fire->threads, &device, err);
+    comparison->burns_on_device = status == BB_OK && comparison->untreated.buildings.count == 0;
+    if (comparison->burns_on_device)
+        comparison->untreated.backend = bb_device_name(device);
+    else if (status == BB_OK)
+        bb_report_warn(comparison->untreated.report,
+                       "Fires among buildings burn on the CPU, so --backend cuda was not used.");
+    bb_device_destroy(device);
+    return status;
+}
+
 static bb_status prepare(bb_comparison *comparison, bb_error *err) {
     const bb_compare_def *def = comparison->def;
     bb_run_state *untreated = &comparison->untreated;
@@ -153,6 +169,7 @@ static bb_status prepare(bb_comparison *comparison, bb_error *err) {
     if (bb_leads_comparison(comparison) && !def->no_record) status = bb_check_recordable(def->project, err);
     if (status == BB_OK && bb_leads_comparison(comparison)) status = bb_out_folder_check(def->out, err);
     if (status == BB_OK) status = read_project(comparison, err);
+    if (status == BB_OK) status = choose_device(comparison, err);
     if (status == BB_OK && def->fires.ignition_count > 0) status = bb_run_light_ignition(untreated, err);
     if (status == BB_OK) {
         status = bb_fire_draws_prepare(&def->fires, &def->fire, &untreated->fuel_map, untreated->land.crs_wkt,
@@ -189,6 +206,11 @@ static void summarise(bb_comparison *comparison, json_t *earlier, double compute
     bb_run_repeat_import_assumptions(untreated);
     json_object_set_new(untreated->report, "compute_s", bb_json_number(compute_s, 3));
     json_object_set_new(untreated->report, "threads", json_integer(comparison->threads));
+    if (comparison->burns_on_device) {
+        json_object_set_new(untreated->report, "burns",
+                            json_pack("{sI sI}", "on_device", (json_int_t)comparison->burns.on_device,
+                                      "on_cpu", (json_int_t)comparison->burns.on_host));
+    }
     json_object_set_new(untreated->report, "processes", json_integer(MAX(def->cluster.size, 1)));
     json_object_set_new(untreated->report, "peak_memory_mb", bb_json_number(bb_peak_memory_mb(), 0));
 }

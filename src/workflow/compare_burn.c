@@ -12,11 +12,13 @@ typedef struct {
     bb_front_ground *grounds;
     bb_plan_ground *plans;
     int plan_count;
+    bb_device *device;
     bb_ensemble *ensemble;
 } burner;
 
 static void clear_burner(burner *burn) {
     bb_ensemble_destroy(burn->ensemble);
+    bb_device_destroy(burn->device);
     for (int plan = 0; plan < burn->plan_count; plan++) bb_front_ground_free(&burn->grounds[plan]);
     g_free(burn->grounds);
     g_free(burn->plans);
@@ -58,6 +60,8 @@ static bb_status set_up(bb_comparison *comparison, int forest, burner *burn, bb_
     const bb_fire_def *fire = &comparison->def->fire;
     const GArray *lit = comparison->untreated.lit;
     bb_status status = treat_forest(comparison, forest, burn, err);
+    if (status == BB_OK && comparison->burns_on_device)
+        status = bb_device_create(bb_fire_backend(fire), fire->threads, &burn->device, err);
     const bb_ensemble_def def = {
         .map = &burn->map,
         .town = bb_buildings_town(&comparison->untreated.buildings),
@@ -74,7 +78,8 @@ static bb_status set_up(bb_comparison *comparison, int forest, burner *burn, bb_
         .draw = draw,
         .draws = comparison->draws,
         .most_periods = bb_fire_draws_most_periods(comparison->draws),
-        .threads = fire->threads};
+        .threads = fire->threads,
+        .device = burn->device};
     if (status == BB_OK)
         status = bb_ensemble_create(&def, &comparison->tallies[forest], &burn->ensemble, err);
     if (status == BB_OK) comparison->threads = bb_ensemble_threads(burn->ensemble);
@@ -88,9 +93,14 @@ static bb_status burn_batch(bb_comparison *comparison, burner *burn, int count, 
     if (comparison->def->fire.model == BB_MODEL_COUPLED)
         return bb_compare_coupled_burn(comparison, forest, first + rank, first + count, stride, err);
     if (first == 0) clear_burner(burn);
-    const bb_status status = burn->ensemble ? BB_OK : set_up(comparison, forest, burn, err);
-    return status == BB_OK ? bb_ensemble_burn(burn->ensemble, first + rank, first + count, stride, err)
-                           : status;
+    bb_status status = burn->ensemble ? BB_OK : set_up(comparison, forest, burn, err);
+    if (status != BB_OK) return status;
+    const bb_ensemble_burns before = bb_ensemble_burns_of(burn->ensemble);
+    status = bb_ensemble_burn(burn->ensemble, first + rank, first + count, stride, err);
+    const bb_ensemble_burns after = bb_ensemble_burns_of(burn->ensemble);
+    comparison->burns.on_device += after.on_device - before.on_device;
+    comparison->burns.on_host += after.on_host - before.on_host;
+    return status;
 }
 
 // What the processes tell each other. They add it up, so all but the first leave the last three at zero.
@@ -160,7 +170,7 @@ static bb_status burn_rest(bb_comparison *comparison, burner *burn, uint64_t fin
         if (status == BB_OK) status = burn_batch(comparison, burn, count, err);
         const double now_s = g_timer_elapsed(timer, NULL),
                      fitting = count * fmin(BATCH_S / fmax(now_s - lit_s, 1e-6), 8);
-        const int workers = processes * (burn->ensemble ? 4 * comparison->threads : 1);
+        const int workers = processes * (burn->ensemble ? bb_ensemble_fires_at_once(burn->ensemble) : 1);
         const char *stage = comparison->done < comparison->fires ? "burning the fires"
                                                                  : "burning them again, with lower crowns";
         own = (news){.done = comparison->done + count,

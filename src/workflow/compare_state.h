@@ -44,6 +44,8 @@ typedef struct {
     int done;           // fires, counted on through the forests
     bool has_finished;  // a process that stops with the others, and is not the first, has no error to show it
     int threads;
+    bool burns_on_device;     // by the landscape model
+    bb_ensemble_burns burns;  // by this process
 } bb_comparison;
 
 static inline bool bb_leads_comparison(const bb_comparison *comparison) {

@@ -48,9 +48,6 @@ static bb_grid snap_to(bb_grid lattice, bb_extent window, bool *clipped) {
 }
 
 bb_coupled_run_def bb_coupled_run_def_of(const bb_fire_def *def, bb_grid window) {
-    static const bb_backend_kind backends[] = {[BB_RUN_ON_AUTO] = BB_BACKEND_AUTO,
-                                               [BB_RUN_ON_CPU] = BB_BACKEND_CPU,
-                                               [BB_RUN_ON_CUDA] = BB_BACKEND_CUDA};
     return (bb_coupled_run_def){.window = window,
                                 .modules_per_tree = def->modules_per_tree,
                                 .embers_per_tonne = bb_wildfire_rules_of(def).embers_per_tonne,
@@ -61,7 +58,7 @@ bb_coupled_run_def bb_coupled_run_def_of(const bb_fire_def *def, bb_grid window)
                                 .air_cell_m = def->air_cell_m,
                                 .air_top_m = def->air_top_m,
                                 .seed = def->seed,
-                                .backend = backends[def->backend],
+                                .backend = bb_fire_backend(def),
                                 .threads = def->threads};
 }
 

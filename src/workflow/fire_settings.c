@@ -125,9 +125,8 @@ bb_status bb_fire_check_settings(const bb_fire_def *def, json_t *report, bb_erro
     if (def->focus && def->model == BB_MODEL_CELLS)
         return bb_fail(err, BB_BAD_USAGE,
                        "--focus puts the model `coupled` inside `front`; leave out --model cells");
-    if (!bb_fire_burns_trees(def) && def->backend == BB_RUN_ON_CUDA)
-        return bb_fail(err, BB_BAD_USAGE, "the model `%s` runs on the CPU; leave out --backend cuda",
-                       bb_fire_model_name(def->model));
+    if (def->model == BB_MODEL_CELLS && def->backend == BB_RUN_ON_CUDA)
+        return bb_fail(err, BB_BAD_USAGE, "the model `cells` runs on the CPU; leave out --backend cuda");
     bb_status status = bb_weather_check_settings(&def->weather, err);
     if (status == BB_OK) status = check_ranges(def, err);
     for (settings_group group = 0; status == BB_OK && group < GROUPS; group++)
@@ -156,4 +155,10 @@ void bb_fire_report_settings(const bb_fire_def *def, json_t *report) {
     for (settings_group group = 0; group < GROUPS; group++)
         if (uses(def, group)) bb_report_settings(report, settings_of(def, group), defaults_of(def, group));
     bb_weather_report_settings(&def->weather, report);
+}
+
+bb_backend_kind bb_fire_backend(const bb_fire_def *def) {
+    if (def->backend != BB_RUN_ON_CUDA)
+        return def->backend == BB_RUN_ON_CPU ? BB_BACKEND_CPU : BB_BACKEND_AUTO;
+    return g_getenv("BACKBURN_CHECK_CUDA") ? BB_BACKEND_CHECKING : BB_BACKEND_CUDA;
 }

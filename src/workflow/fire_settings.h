@@ -6,6 +6,7 @@
 
 #include "backburn/fire.h"
 #include "backburn/status.h"
+#include "gpu/backend/backend_kind.h"
 
 bb_fire_def bb_default_fire_def(void);
 
@@ -14,6 +15,9 @@ bb_status bb_fire_check_settings(const bb_fire_def *def, json_t *report, bb_erro
 
 // Adds to the report's `settings` and `defaults`, which must be there.
 void bb_fire_report_settings(const bb_fire_def *def, json_t *report);
+
+// With BACKBURN_CHECK_CUDA in the environment, the checking back end stands in for a card.
+bb_backend_kind bb_fire_backend(const bb_fire_def *def);
 
 // Whether the coupled model takes part: alone, or in a focus.
 static inline bool bb_fire_burns_trees(const bb_fire_def *def) {

@@ -64,6 +64,11 @@ bb_status bb_run_check_settings(const bb_run_def *def, json_t *report, bb_error 
 }
 
 bb_status bb_run_check_fire(const bb_run_def *def, json_t *report, bb_error *err) {
+    if (def->fire.model == BB_MODEL_FRONT && !def->fire.focus && def->fire.backend == BB_RUN_ON_CUDA) {
+        return bb_fail(err, BB_BAD_USAGE,
+                       "one fire of the model `front` runs on the CPU; leave out --backend cuda, which is "
+                       "for 'backburn compare'");
+    }
     bb_status status = check_source_crs(def, err);
     if (status == BB_OK) status = check_drops(def, report, err);
     if (status == BB_OK) status = check_fields(def, report, err);

@@ -166,6 +166,20 @@ def test_threads_change_nothing(backburn, plain, compared, tmp_path):
     assert results(tmp_path / "out") == results(compared[0])
 
 
+def test_a_device_burns_the_same_fires(backburn, plain, compared, tmp_path, monkeypatch):
+    monkeypatch.setenv("BACKBURN_CHECK_CUDA", "1")
+    report = backburn.json(*command(plain, tmp_path / "out", fires=300, backend="cuda", **ROUND))
+    assert report["backend"] == "checking"
+    assert report["burns"]["on_device"] > 300 and report["burns"]["on_cpu"] == 0
+    assert results(tmp_path / "out") == results(compared[0])
+
+
+def test_a_card_that_is_not_there_is_an_error(backburn, plain, tmp_path, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    assert "use --backend cpu" in backburn.refuses(*command(plain, tmp_path / "out", backend="cuda"))
+    assert not (tmp_path / "out").exists()
+
+
 def mpirun(backburn, ranks, words):
     if not shutil.which("mpirun"):
         pytest.skip("Open MPI is not installed")

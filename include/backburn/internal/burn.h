@@ -76,12 +76,12 @@ static inline void bb_burn_free(bb_burn *burn) {
 static inline bb_status bb_burn_init(bb_burn *burn, bb_grid grid, bb_error *err) {
     const size_t cells = bb_grid_cells(grid);
     *burn = (bb_burn){.grid = grid,
-                      .arrival_s = calloc(cells, sizeof(float)),
-                      .flame_length_m = calloc(cells, sizeof(float)),
-                      .intensity_kw_m = calloc(cells, sizeof(float)),
-                      .spread_m_s = calloc(cells, sizeof(float)),
-                      .canopy_loss_frac = calloc(cells, sizeof(float)),
-                      .fire_type = calloc(cells, sizeof(uint8_t))};
+                      .arrival_s = (float *)calloc(cells, sizeof(float)),
+                      .flame_length_m = (float *)calloc(cells, sizeof(float)),
+                      .intensity_kw_m = (float *)calloc(cells, sizeof(float)),
+                      .spread_m_s = (float *)calloc(cells, sizeof(float)),
+                      .canopy_loss_frac = (float *)calloc(cells, sizeof(float)),
+                      .fire_type = (uint8_t *)calloc(cells, sizeof(uint8_t))};
     if (!burn->arrival_s || !burn->flame_length_m || !burn->intensity_kw_m || !burn->spread_m_s ||
         !burn->canopy_loss_frac || !burn->fire_type) {
         bb_burn_free(burn);

@@ -49,14 +49,14 @@ static inline void bb_landscape_free(bb_landscape *land) {
 static inline bb_status bb_landscape_init(bb_landscape *land, bb_grid grid, bb_error *err) {
     const size_t cells = bb_grid_cells(grid);
     *land = (bb_landscape){.grid = grid,
-                           .elevation_m = calloc(cells, sizeof(float)),
-                           .fuel = calloc(cells, sizeof(uint16_t)),
-                           .canopy_cover_frac = calloc(cells, sizeof(float)),
-                           .canopy_height_m = calloc(cells, sizeof(float)),
-                           .canopy_base_m = calloc(cells, sizeof(float)),
-                           .canopy_density_kg_m3 = calloc(cells, sizeof(float)),
-                           .species = calloc(cells, sizeof(uint16_t)),
-                           .stand = calloc(cells, sizeof(int32_t))};
+                           .elevation_m = (float *)calloc(cells, sizeof(float)),
+                           .fuel = (uint16_t *)calloc(cells, sizeof(uint16_t)),
+                           .canopy_cover_frac = (float *)calloc(cells, sizeof(float)),
+                           .canopy_height_m = (float *)calloc(cells, sizeof(float)),
+                           .canopy_base_m = (float *)calloc(cells, sizeof(float)),
+                           .canopy_density_kg_m3 = (float *)calloc(cells, sizeof(float)),
+                           .species = (uint16_t *)calloc(cells, sizeof(uint16_t)),
+                           .stand = (int32_t *)calloc(cells, sizeof(int32_t))};
     if (land->elevation_m && land->fuel && land->canopy_cover_frac && land->canopy_height_m &&
         land->canopy_base_m && land->canopy_density_kg_m3 && land->species && land->stand) {
         return BB_OK;
