@@ -24,3 +24,6 @@ target_sources(backburn_core PRIVATE gpu/backend/cuda.cu ${kernel_sources})
 set_target_properties(backburn_core PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
 target_compile_definitions(backburn_core PRIVATE BACKBURN_WITH_CUDA)
 target_compile_options(backburn_core PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--Werror=all-warnings>")
+
+list(FILTER kernel_sources EXCLUDE REGEX landscape_kernels)
+add_test(NAME no_spills COMMAND "${PROJECT_SOURCE_DIR}/tests/no_spills.sh" "${CMAKE_CUDA_COMPILER}" ${kernel_sources})

@@ -65,7 +65,7 @@ BB_INLINE void cross_faces(const bb_sweep *sweep, int width, int j, int k, const
     const float *high_map = sweep->per_squeeze + bb_column(&sweep->layout, 0, j),
                 *low_map = high_map - sweep->map_stride;
     const float high_per_m = sweep->per_height[k], low_per_m = sweep->per_height[k - sweep->profile_stride];
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (int i = 0; i < (width & -BB_LANES); i++) {
         const float moved_m = half_dt_s[i] * (flux[i] + other_flux[i]);
         to.value[i] = bb_crossing_value(moved_m, far_low[i], low[i], high[i], far_high[i],
@@ -83,7 +83,7 @@ BB_INLINE void sweep_row(const sweeper *own, int j, int k, const float *here, cr
     const bool overruns = out == start && own->width > sweep->count;
     float past[BB_LANES];
     if (overruns) memcpy(past, out + sweep->count, sizeof past);
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (int i = 0; i < (own->width & -BB_LANES); i++) {
         out[i] = bb_swept_value(here[i], start[i], map[i] * per_m, entering.moved_m[i], entering.value[i],
                                 leaving.moved_m[i], leaving.value[i]);
@@ -102,7 +102,7 @@ BB_INLINE float outside(const bb_sweep *sweep, int face, int k, int outward, int
 BB_INLINE void fill_outside(const bb_sweep *sweep, int width, int face, int k, int outward, int depth,
                             const float *edge, float *to) {
     const bb_sweep copy = *sweep;
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (int i = 0; i < (width & -BB_LANES); i++)
         to[i] = outside(&copy, face + i, k, outward, depth, edge[i]);
 }
@@ -127,7 +127,7 @@ BB_VECTOR_TARGETS static void sweep_x(const sweeper *own, int j, const float *in
 
 BB_INLINE void pass_z(const sweeper *own, const bb_sweep *sweep, int j, const float *in, float *out) {
     const int count = sweep->count, row = own->row, first = bb_cell(&sweep->layout, 0, j, 0);
-#pragma omp simd
+#pragma omp simd simdlen(16)
     for (int i = 0; i < own->width; i++)
         own->half_dt_s[i] = bb_half_dt_s(sweep, bb_column(&sweep->layout, i, j));
     for (int depth = 1; depth <= 2; depth++) {

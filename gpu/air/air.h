@@ -78,6 +78,12 @@ void bb_air_measure_flow(bb_air *air);
 double bb_air_longest_step_s(const bb_air *air);
 bb_status bb_air_careful_step(bb_air *air, float dt_s, bb_error *err);
 
+// forces.c, for air.c
+
+void bb_air_move_water(const bb_air *air, float duration_s);
+void bb_air_confine_vorticity(const bb_air *air, float dt_s);
+void bb_air_apply_forces(const bb_air *air, float dt_s);
+
 // wind.c
 
 // Sets air->wind_m_s blowing over the terrain. Call it once state.drag_area_per_m is filled in.

@@ -55,8 +55,9 @@ static void bound_saturation(bb_device *device, const bb_air_mesh *mesh, const b
             const int stratum = bb_stratum_of(mesh, bb_column(layout, n % layout->nx, n / layout->nx), k);
             const float saturation_frac = host->saturation_frac[stratum];
             dryness[k] = bb_min(0.9999f * saturation_frac - host->vapour_frac[stratum], dryness[k]);
-            drying[k] =
-                bb_max(saturation_frac * BB_STEEPEST_SATURATION_PER_K * host->air_k[stratum], drying[k]);
+            drying[k] = bb_max(saturation_frac * bb_saturation_rise_per_k(host->air_k[stratum]) *
+                                   host->air_k[stratum],
+                               drying[k]);
         }
     }
     strata->least_dryness_frac = bb_array_device_copy(device, layout, BB_PROFILE, dryness);

@@ -8,8 +8,6 @@
 
 #define BB_STRATUM_M 5.0f
 
-#define BB_STEEPEST_SATURATION_PER_K 0.16f  // of its logarithm, at any temperature of the troposphere
-
 // Tables, by the height above the mesh's floor in BB_STRATUM_M.
 typedef struct {
     const float *air_k, *pressure_pa, *vapour_frac, *saturation_frac;

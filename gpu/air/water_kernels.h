@@ -21,10 +21,11 @@ BB_INLINE bool holds_water(const bb_air_state *air, int c) {
     return (air->cloud_frac[c] > 0) | (air->rain_frac[c] > 0);
 }
 
+// Below the boil, saturation lies above its tangent.
 BB_INLINE bool might_be_saturated(const bb_air_state *air, int c, int stratum) {
-    const float cooling_k = air->strata.air_k[stratum] * bb_min(air->density_deficit[c], 0.0f);
+    const float air_k = air->strata.air_k[stratum], warming_k = air_k * bb_min(air->density_deficit[c], 0.1f);
     return air->strata.vapour_field[c] + air->vapour_frac[c] >
-           air->strata.saturation_frac[stratum] * (1 + BB_STEEPEST_SATURATION_PER_K * cooling_k);
+           air->strata.saturation_frac[stratum] * (0.9999f + bb_saturation_rise_per_k(air_k) * warming_k);
 }
 
 typedef float find_moist_layers_terms;
@@ -57,11 +58,13 @@ BB_INLINE void condense_in_cell(const condense_water_args *a, int c, int stratum
     const float rained = bb_rained_out_frac(cloud, rain, a->dt_s),
                 excess = bb_excess_vapour_frac(vapour, air_k, pressure_pa);
     const float condensed = bb_max(excess, rained - cloud);
-    const float wanted =
-        a->dt_s * bb_rain_evaporation_per_s(rain, vapour, bb_saturation_frac(air_k, pressure_pa),
-                                            density_kg_m3(&air->strata, stratum), pressure_pa);
-    const float evaporated =
-        rain < BB_TRACE_OF_WATER ? rain : bb_min(bb_min(wanted, rain), condensed - excess);
+    float evaporated = rain;
+    if (rain >= BB_TRACE_OF_WATER) {
+        const float wanted =
+            a->dt_s * bb_rain_evaporation_per_s(rain, vapour, bb_saturation_frac(air_k, pressure_pa),
+                                                density_kg_m3(&air->strata, stratum), pressure_pa);
+        evaporated = bb_min(bb_min(wanted, rain), condensed - excess);
+    }
     air->cloud_frac[c] += condensed - rained;
     air->rain_frac[c] += rained - evaporated;
     air->vapour_frac[c] += evaporated - condensed;

@@ -158,6 +158,8 @@ static void transfer(bb_device *device, void *to, const void *from, size_t bytes
     run_queue(device);
     if (device->status != BB_OK) return;
     device->traffic.transfers++;
+    device->traffic.uploads += to_device;
+    device->traffic.transferred_bytes += (long)bytes;
     note_failure(device, to_device ? "an upload" : "a download",
                  device->backend->copy(device->state, to, from, bytes, to_device));
 }

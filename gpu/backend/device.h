@@ -49,7 +49,7 @@ bool bb_device_lend_to_host(bb_device *device);
 
 // What has been asked of the device so far.
 typedef struct {
-    long launches, transfers;
+    long launches, transfers, uploads, transferred_bytes;
     long graphs_started, graphs_made;
 } bb_device_traffic;
 

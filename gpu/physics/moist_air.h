@@ -20,15 +20,20 @@ BB_INLINE float bb_saturation_frac(float air_k, float pressure_pa) {
     return 380.16f / pressure_pa * bb_exp(17.67f * air_c / (air_c + 243.5f));
 }
 
+// The slope of its logarithm.
+BB_INLINE float bb_saturation_rise_per_k(float air_k) {
+    const float offset_k = bb_clamp(air_k - BB_FREEZING_K, -100, 100) + 243.5f;
+    return 17.67f * 243.5f / (offset_k * offset_k);
+}
+
 // The vapour that must condense for the air to be just saturated; negative if more could evaporate. Latent
 // heat raises the saturation too, so the paper's plain difference overshoots threefold. Newton's method.
 BB_INLINE float bb_excess_vapour_frac(float vapour_frac, float air_k, float pressure_pa) {
     float excess_frac = 0;
     for (int n = 0; n < 3; n++) {
-        const float now_k = air_k + BB_CONDENSATION_K * excess_frac,
-                    offset_k = bb_clamp(now_k - BB_FREEZING_K, -100, 100) + 243.5f;
+        const float now_k = air_k + BB_CONDENSATION_K * excess_frac;
         const float saturation_frac = bb_saturation_frac(now_k, pressure_pa);
-        const float rise_per_k = saturation_frac * 17.67f * 243.5f / (offset_k * offset_k);
+        const float rise_per_k = saturation_frac * bb_saturation_rise_per_k(now_k);
         excess_frac += (vapour_frac - excess_frac - saturation_frac) / (1 + BB_CONDENSATION_K * rise_per_k);
     }
     return excess_frac;

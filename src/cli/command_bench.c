@@ -96,9 +96,9 @@ static void print_coupled(const json_t *report) {
     printf("Back end %s, %.0f threads, streaming bandwidth %.1f GB/s (triad)\n\n", cli_text(first, "backend"),
            cli_number(first, "threads"), cli_number(first, "bandwidth_gb_s"));
     cli_print_table(report, columns);
-    puts("\nThe paper's steps are of 0.016 s on a GTX 1080, with clouds and rain. Here only the two "
-         "`flammagenitus` scenes\nrun long enough for a cloud to form. The limit is the time to stream 750 "
-         "bytes a cell at the triad's rate.");
+    puts("\nThe limit is the time to stream 750 bytes a cell at the triad's rate. The paper's steps are of "
+         "0.016 s\n"
+         "on a GTX 1080, with clouds and rain. Here only `flammagenitus` burns long enough to make a cloud.");
 }
 
 static void print(const json_t *report) {

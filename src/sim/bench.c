@@ -13,15 +13,17 @@
 static const bb_bench_scene scenes[BB_BENCH_SCENES] = {
     {"vertical-spread", 6, 64, 64, 48, 0.25f, 2, 800, 2, 0, 0, 0, 0},
     {"fire-extinguishing", 15, 64, 64, 48, 1, 78, 5000, 4, 0, 0, 0, 0},
-    {"flammagenitus-section", 18, 128, 24, 92, 10, 1000, 2500, 6, 0, 0, 0, 150},
+    {"flammagenitus-section", 18, 128, 24, 92, 10, 1000, 2500, 6, 0, 0, 0, 0},
     {"varying-slope", 8, 112, 128, 64, 2, 3400, 12200, 16, 10, 0, 0, 0},
     {"fire-barrier-zones", 15, 112, 128, 64, 2, 3400, 12200, 13, 0, 0, 8, 0},
     {"fire-resistance", 10, 160, 160, 160, 2, 19600, 25700, 75, 0, 0, 0, 0},
     {"wind-effect", 13, 160, 160, 160, 1.75f, 19600, 25700, 75, 0, 0, 0, 0},
     {"forest-cover", 14, 160, 160, 160, 1.75f, 19600, 25700, 75, 0, 0, 0, 0},
     {"burning-yosemite", 1, 160, 160, 160, 25, 68000, 75000, 82, 0, 500, 0, 0},
-    {"flammagenitus", 19, 160, 160, 160, 25, 120000, 120000, 95, 0, 300, 0, 150},
+    {"flammagenitus", 19, 160, 160, 160, 25, 120000, 120000, 95, 0, 300, 0, 90},
 };
+
+enum { CHAPARRAL = 4 };
 
 // Coarse cells take long steps, so they can afford to wait for the crowns to catch.
 static int warm_up_steps(const bb_bench_scene *scene) {
@@ -36,6 +38,7 @@ static bb_site_def site_for(const bb_bench_scene *scene) {
     bb_site_def site = bb_standard_site();
     site.length_m = scene->nx * scene->cell_m;
     site.width_m = scene->ny * scene->cell_m;
+    if (scene->cloud_s) site.fuel = CHAPARRAL;  // the paper's trees are too few to carry a fire
     site.slope_deg = scene->slope_deg;
     site.hills_m = scene->hills_m;
     site.line_at_m = 0.4 * site.length_m;
@@ -113,7 +116,7 @@ static bb_status measure(bb_backend_kind backend, int threads, bb_progress progr
     bb_device *device = NULL;
     bb_status status = bb_site_build(&def, &site, err);
     if (status == BB_OK) status = replant(paper, &def, &site, err);
-    if (paper->cloud_s) site.period.humidity_frac = 0.85f;
+    if (paper->cloud_s) site.period.humidity_frac = 0.95f;
     if (status == BB_OK) status = bb_scene_build(&site.run, &scene, err);
     site.run.progress = progress;
     bb_air_mesh_def *mesh = &scene.def.air.mesh;

@@ -5,6 +5,7 @@
 
 #include "gpu/backend/reduce.h"
 #include "gpu/physics/elementary.h"
+#include "src/sim/scene.h"
 #include "tests/burn_site.h"
 
 static bb_device *checking_device(void) {
@@ -118,11 +119,42 @@ static void a_crown_fire_is_the_same_bit_for_bit(bb_backend_kind backend, int th
     bb_site_free(&site);
 }
 
+static void a_step_is_a_few_graphs_and_sends_the_host_only_checks(bb_backend_kind backend) {
+    enum { STEPS = 10 };
+    bb_site_def def = bb_standard_site();
+    def.length_m = 130, def.width_m = 110, def.line_at_m = 40, def.line_length_m = 50, def.starter_m = 20;
+    bb_site site;
+    build_site(&def, 60, &site);
+    bb_scene scene = {0};
+    bb_coupled model;
+    bb_device *device = NULL;
+    bb_error err;
+    require_ok(bb_scene_build(&site.run, &scene, &err), &err);
+    require_ok(bb_device_create(backend, 0, &device, &err), &err);
+    require_ok(bb_coupled_init(&model, device, &scene.def, &err), &err);
+    for (int step = 0; step < STEPS; step++) require_ok(bb_coupled_step(&model, &err), &err);
+    const bb_device_traffic before = bb_device_traffic_of(device);
+    for (int step = 0; step < STEPS; step++) require_ok(bb_coupled_step(&model, &err), &err);
+    const bb_device_traffic after = bb_device_traffic_of(device);
+    const long checks = after.transfers - before.transfers;
+    printf("  %ld launches in %ld graphs, of which %ld were new\n", after.launches - before.launches,
+           after.graphs_started - before.graphs_started, after.graphs_made - before.graphs_made);
+    CHECK(bb_coupled_is_burning(&model));
+    CHECK(after.uploads == before.uploads);
+    CHECK(after.transferred_bytes - before.transferred_bytes <= checks * (long)sizeof(bb_air_news));
+    CHECK(after.graphs_started - before.graphs_started == checks && checks <= 6 * STEPS);
+    CHECK(after.graphs_made - before.graphs_made <= checks / 10);
+    bb_device_destroy(device);
+    bb_scene_free(&scene);
+    bb_site_free(&site);
+}
+
 int main(int argc, char **argv) {
     choose_backend(argc, argv);
     if (backend_under_test != BB_BACKEND_CPU) {
         RUN(a_crown_fire_is_the_same_bit_for_bit(backend_under_test, 0, false));
         RUN(a_crown_fire_is_the_same_bit_for_bit(backend_under_test, 0, true));
+        RUN(a_step_is_a_few_graphs_and_sends_the_host_only_checks(backend_under_test));
         return check_summary();
     }
     RUN(the_host_faults_on_device_memory());
@@ -133,5 +165,6 @@ int main(int argc, char **argv) {
     RUN(a_crown_fire_is_the_same_bit_for_bit(BB_BACKEND_CPU, 2, true));
     RUN(a_crown_fire_is_the_same_bit_for_bit(BB_BACKEND_CHECKING, 0, false));
     RUN(a_crown_fire_is_the_same_bit_for_bit(BB_BACKEND_CHECKING, 0, true));
+    RUN(a_step_is_a_few_graphs_and_sends_the_host_only_checks(BB_BACKEND_CHECKING));
     return check_summary();
 }
