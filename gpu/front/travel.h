@@ -69,7 +69,7 @@ BB_INLINE float bb_patched_time_s(const bb_medium *medium, int cell, bb_vector f
 // `budget_s`. It steps one axis at a time, so it cannot slip between cells that touch at a corner.
 BB_INLINE bb_ray_end bb_follow_ray(const bb_medium *medium, bb_vector from, bb_vector to, float share,
                                    float budget_s) {
-    const bb_vector path = bb_toward(from, to);
+    const bb_vector path = bb_toward(from, to), path_m = bb_scaled(path, medium->cell_m);
     const float per_x = 1 / bb_max(fabsf(path.x), 1e-9f), per_y = 1 / bb_max(fabsf(path.y), 1e-9f);
     const int i = (int)from.x, j = (int)from.y, last = (int)to.y * medium->nx + (int)to.x;
     const int step_x = path.x >= 0 ? 1 : -1, step_y = path.y >= 0 ? medium->nx : -medium->nx;
@@ -84,14 +84,19 @@ BB_INLINE bb_ray_end bb_follow_ray(const bb_medium *medium, bb_vector from, bb_v
             if (met.share < INFINITY) return end;
         }
         const float leaves = end.cell == last ? share : bb_min(bb_min(next_x, next_y), share);
-        const float whole_s = bb_patched_time_s(medium, end.cell, from, path, end.share, leaves);
-        if (whole_s == INFINITY) return end;
-        const float left_s = time_s + (leaves - end.share) * whole_s;
-        if (left_s > budget_s) {
-            end.share += whole_s > 0 ? (budget_s - time_s) / whole_s : 0;
-            return end;
+        if (budget_s == INFINITY &&
+            !bb_first_patch(&medium->patches, end.cell)) {  // no branch waits for the root
+            time_s += (leaves - end.share) * fabsf(bb_travel_time_s(medium->pace[end.cell], path_m));
+        } else {
+            const float whole_s = bb_patched_time_s(medium, end.cell, from, path, end.share, leaves);
+            if (whole_s == INFINITY) return end;
+            const float left_s = time_s + (leaves - end.share) * whole_s;
+            if (left_s > budget_s) {
+                end.share += whole_s > 0 ? (budget_s - time_s) / whole_s : 0;
+                return end;
+            }
+            time_s = left_s;
         }
-        time_s = left_s;
         end.share = leaves;
         if (leaves >= share) {
             end.time_s = time_s;
