@@ -175,10 +175,10 @@ void bb_device_download(bb_device *device, void *host, const void *from, size_t 
 
 void bb_device_follow_at(bb_device *device, int reach, int first_row) {
     bb_launch *next = &device->queue[device->queued];
+    next->first_row = first_row;  // even if it leads a chain, since others may follow it
     if (device->queued == 0 || next[-1].kernel->shape > BB_SHAPE_COLUMNS) return;
     next->follows = true;
     next->reach = reach;
-    next->first_row = first_row;
 }
 
 void bb_device_follow(bb_device *device, int reach) {
@@ -197,6 +197,7 @@ void bb_device_launch(bb_device *device, const bb_kernel *kernel, const void *ar
     if (device->status != BB_OK) return;
     if (range.nx < 1 || range.ny < 1 || range.nz < 1) {
         run_queue(device);
+        end_chain(device);
         return;
     }
     bb_launch *launch = &device->queue[device->queued++];
