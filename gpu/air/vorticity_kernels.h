@@ -60,15 +60,14 @@ BB_INLINE void find_confinement(const find_confinement_args *a, int i, int j, in
 }
 BB_CELL_KERNEL(find_confinement)
 
-// Each cell's three low faces.
+// Each cell's three low faces. The halos of the force hold what the advection's kernels left there.
 BB_INLINE void confine_vorticity(const confine_vorticity_args *a, int i, int j, int k) {
     const bb_layout *layout = &a->air.mesh.layout;
     const int c = bb_cell(layout, i, j, k);
-    a->air.flow.velocity_m_s[BB_X][c] += 0.5f * (a->spin_per_s[BB_X][c] + a->spin_per_s[BB_X][c - 1]);
-    a->air.flow.velocity_m_s[BB_Y][c] +=
-        0.5f * (a->spin_per_s[BB_Y][c] + a->spin_per_s[BB_Y][c - layout->slab]);
-    a->air.flow.velocity_m_s[BB_Z][c] +=
-        0.5f * (a->spin_per_s[BB_Z][c] + a->spin_per_s[BB_Z][c - layout->row]);
+    const float *x = a->spin_per_s[BB_X], *y = a->spin_per_s[BB_Y], *z = a->spin_per_s[BB_Z];
+    a->air.flow.velocity_m_s[BB_X][c] += 0.5f * (float)(i > 0) * (x[c] + x[c - 1]);
+    a->air.flow.velocity_m_s[BB_Y][c] += 0.5f * (float)(j > 0) * (y[c] + y[c - layout->slab]);
+    a->air.flow.velocity_m_s[BB_Z][c] += 0.5f * (float)(k > 0) * (z[c] + z[c - layout->row]);
 }
 BB_CELL_KERNEL(confine_vorticity)
 
