@@ -36,7 +36,7 @@ BB_INLINE float find_moist_layers_read(const find_moist_layers_args *a, int i, i
     const int c = bb_cell(&air->mesh.layout, i, j, k);
     const float dryness_frac = air->strata.least_dryness_frac[k] +
                                air->strata.most_drying_frac[k] * bb_min(air->density_deficit[c], 0.0f);
-    return holds_water(air, c) | (air->vapour_frac[c] > dryness_frac) ? (float)(k + 1) : 0.0f;
+    return (holds_water(air, c) | (air->vapour_frac[c] > dryness_frac)) ? (float)(k + 1) : 0.0f;
 }
 
 BB_INLINE bb_carry find_moist_layers(const find_moist_layers_args *a, int i, int j, int k, float end,
