@@ -10,6 +10,7 @@
 #include "backburn/compare.h"
 #include "backburn/grow.h"
 #include "backburn/import.h"
+#include "backburn/optimize.h"
 #include "backburn/project.h"
 #include "backburn/run.h"
 #include "backburn/score.h"

@@ -233,3 +233,8 @@ void cli_print_fire(const json_t *report) {
     if (json_object_get(settings, "heating")) print_coupled_rules(report, settings);
     print_sentences("On import", json_object_get(report, "assumptions"));
 }
+
+bb_status cli_read_asset_distance(const char *text, double *distance_m, bb_error *err) {
+    if (!text || cli_read_numbers(text, distance_m, 1)) return BB_OK;
+    return cli_read_value(&(cli_option){"asset-distance", CLI_LENGTH, distance_m, "M", ""}, text, err);
+}

@@ -133,8 +133,13 @@ static void keep_jump(void *user, const bb_jump *jump) {
     own->filling->out_of_memory |= !BB_APPEND(own->filling->jumps, *jump);
 }
 
-static bool burn(worker *own, int number, int plan, bb_scar *scar) {
+static int number_of(const bb_ensemble_def *def, int row) {
+    return def->numbers ? def->numbers[row] : row;
+}
+
+static bool burn(worker *own, int row, int plan, bb_scar *scar) {
     const bb_ensemble_def *def = own->def;
+    const int number = number_of(def, row);
     bb_lit_point point = {.kind = BB_LIT_POINT};
     bb_wildfire_def fire = fire_through(def, plan);
     def->draw(def->draws, number, own->periods, &point, &fire.weather);
@@ -208,7 +213,8 @@ static void burn_through_plans(const bb_ensemble *ensemble, worker *own, int num
 static bb_status burn_on_device(bb_ensemble *ensemble, int first, int count, int stride, bb_batch_job *jobs,
                                 int *job_of, bb_error *err) {
     const int plans = ensemble->tally->plan_count;
-    for (int n = 0; n < count; n++) jobs[n] = (bb_batch_job){first + n * stride, 0};
+    for (int n = 0; n < count; n++)
+        jobs[n] = (bb_batch_job){number_of(&ensemble->def, first + n * stride), 0};
     const bb_status status = bb_batch_burn(ensemble->batch, jobs, count, &ensemble->baselines, err);
     if (status != BB_OK) return status;
 #pragma omp parallel for schedule(dynamic) num_threads(ensemble->threads)
@@ -225,7 +231,7 @@ static bb_status burn_on_device(bb_ensemble *ensemble, int first, int count, int
     int treated = 0;
     for (int n = 0; n < count * plans; n++) {
         if (n % plans == 0 || job_of[n] < 0) continue;
-        jobs[treated] = (bb_batch_job){first + n / plans * stride, n % plans};
+        jobs[treated] = (bb_batch_job){number_of(&ensemble->def, first + n / plans * stride), n % plans};
         job_of[n] = treated++;
     }
     return bb_batch_burn(ensemble->batch, jobs, treated, &ensemble->treated, err);
@@ -240,8 +246,10 @@ static bb_status tell_fires(bb_ensemble *ensemble, int first, int count, int str
             burn_through_plans(ensemble, own, first + n * stride,
                                job_of ? job_of + n * ensemble->tally->plan_count : NULL);
     }
-    for (const worker *own = ensemble->workers; own < ensemble->workers + ensemble->threads; own++)
+    for (const worker *own = ensemble->workers; own < ensemble->workers + ensemble->threads; own++) {
         if (own->status != BB_OK) return bb_fail(err, own->status, "%s", own->err.message);
+        if (own->teller.out_of_memory) return bb_out_of_memory(err, "the fires' paths");
+    }
     return BB_OK;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     size_t lit_count;
     double duration_s;
     uint64_t seed;
+    const int *numbers;  // by the tally's fire: which is drawn. NULL if they are the same
 
     bb_fire_drawer *draw;
     const void *draws;

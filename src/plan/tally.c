@@ -72,6 +72,8 @@ void bb_teller_free(bb_teller *teller) {
     free(teller->reached_assets);
     free(teller->class_at_asset);
     free(teller->verdicts);
+    free(teller->flow_scratch.worth.items);
+    free(teller->flow_scratch.is_valued.items);
     *teller = (bb_teller){0};
 }
 
@@ -131,6 +133,11 @@ static bool add_stretches(bb_teller *teller, const bb_plan_tally *plan, const bb
     return reached;
 }
 
+static void add_flows(bb_teller *teller, const bb_scar *scar, int sign) {
+    teller->out_of_memory |=
+        !bb_flows_add(teller->tally->flows, scar, sign, teller->place_of_cell, &teller->flow_scratch);
+}
+
 void bb_tell_fire(bb_teller *teller, int fire, int plan_number, const bb_scar *baseline,
                   const bb_scar *treated) {
     const bb_plan_tally *plan = &teller->tally->plans[plan_number];
@@ -152,7 +159,12 @@ void bb_tell_fire(bb_teller *teller, int fire, int plan_number, const bb_scar *b
     for (size_t n = 0; n < scar->lost.count; n++) add_to(&plan->by_building[scar->lost.items[n]], 1);
     if (teller->tally->assets.list_of_cell) add_assets(teller, plan, scar, row);
     if (plan_number == 0 || treated) add_cells(plan->cells, scar, 1);
+    if (tally->flows && tally->plan_count == 1) {
+        add_flows(teller, scar, 1);
+        bb_flows_note_reach(tally->flows, fire, scar);
+    }
     if (!treated) return;
+    if (tally->flows) add_flows(teller, treated, 1), add_flows(teller, baseline, -1);
     add_cells(plan->cells, baseline, -1);
     const bb_fire_row *untreated = &teller->tally->plans[0].rows[fire];
     row->touched = add_stretches(teller, plan, scar) || row->burned_ha != untreated->burned_ha ||

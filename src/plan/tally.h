@@ -4,6 +4,7 @@
 #define BACKBURN_PLAN_TALLY_H
 
 #include "backburn/internal/assets.h"
+#include "src/plan/flows.h"
 #include "src/plan/stretches.h"
 
 enum { BB_FLAME_BINS = 52 };
@@ -40,6 +41,9 @@ typedef struct {
     // May be NULL. It is called from many threads.
     float (*carbon_killed_t)(const void *user, int plan, const bb_scar *scar);
     const void *user;
+
+    // May be NULL. With the baseline alone they get its fires; otherwise, what the plans change of them.
+    const bb_flows *flows;
 } bb_tally;
 
 // `stretches` has a set for each plan, and an empty one for the baseline. The tally must be freed even if
@@ -55,6 +59,8 @@ typedef struct {
     int8_t *class_at_asset;
     bb_verdict *verdicts;
     int reached_count;
+    bb_flow_scratch flow_scratch;
+    bool out_of_memory;
 } bb_teller;
 
 // It must be freed even if this fails.

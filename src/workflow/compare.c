@@ -13,7 +13,7 @@ bb_compare_def bb_default_compare_def(void) {
                             .upkeep_below_pct = 50};
 }
 
-static void clear_comparison(bb_comparison *comparison) {
+void bb_comparison_clear(bb_comparison *comparison) {
     for (int forest = 0; forest < BB_FORESTS; forest++) bb_tally_free(&comparison->tallies[forest]);
     bb_terrain_wind_free(&comparison->terrain_wind);
     bb_fire_draws_free(comparison->draws);
@@ -23,8 +23,6 @@ static void clear_comparison(bb_comparison *comparison) {
     if (comparison->lineage) g_array_unref(comparison->lineage);
     bb_run_state_clear(&comparison->untreated);
 }
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bb_comparison, clear_comparison)
 
 static json_t *optional_settings(const bb_compare_def *def) {
     static const char *const rankings[] = {"area", "assets", "loss", "buildings"};
@@ -37,9 +35,9 @@ static json_t *optional_settings(const bb_compare_def *def) {
                      def->upkeep_below_pct);
 }
 
-static bb_status take_settings(const bb_compare_def *def, json_t *report, bb_error *err) {
+static bb_status take_settings(const bb_compare_def *def, bool needs_folder, json_t *report, bb_error *err) {
     if (!def->project) return bb_fail(err, BB_BAD_USAGE, "give the project");
-    if (!def->out || !*def->out)
+    if (def->out ? !*def->out : needs_folder)
         return bb_fail(err, BB_BAD_USAGE, "give a folder for the results, as --out FOLDER");
     if (!(def->asset_distance_m >= 0 && def->asset_distance_m <= BB_MAX_ASSET_DISTANCE_M))
         return bb_fail(err, BB_BAD_INPUT, "--asset-distance is %g; give a value from 0 to %g m",
@@ -160,14 +158,15 @@ static bb_status choose_device(bb_comparison *comparison, bb_error *err) {
     return status;
 }
 
-static bb_status prepare(bb_comparison *comparison, bb_error *err) {
+bb_status bb_comparison_prepare(bb_comparison *comparison, bb_error *err) {
     const bb_compare_def *def = comparison->def;
     bb_run_state *untreated = &comparison->untreated;
-    bb_status status = take_settings(def, untreated->report, err);
+    bb_status status = take_settings(def, !comparison->is_unsaved, untreated->report, err);
     if (status != BB_OK) return status;
     bb_gis_init();
     if (bb_leads_comparison(comparison) && !def->no_record) status = bb_check_recordable(def->project, err);
-    if (status == BB_OK && bb_leads_comparison(comparison)) status = bb_out_folder_check(def->out, err);
+    if (status == BB_OK && bb_leads_comparison(comparison) && def->out)
+        status = bb_out_folder_check(def->out, err);
     if (status == BB_OK) status = read_project(comparison, err);
     if (status == BB_OK) status = choose_device(comparison, err);
     if (status == BB_OK && def->fires.ignition_count > 0) status = bb_run_light_ignition(untreated, err);
@@ -187,7 +186,7 @@ static bb_status prepare(bb_comparison *comparison, bb_error *err) {
 }
 
 // The verdict comes first.
-static void summarise(bb_comparison *comparison, json_t *earlier, double compute_s) {
+void bb_comparison_summarise(bb_comparison *comparison, json_t *earlier, double compute_s) {
     const bb_compare_def *def = comparison->def;
     bb_run_state *untreated = &comparison->untreated;
     json_auto_t *details = untreated->report;
@@ -215,7 +214,7 @@ static void summarise(bb_comparison *comparison, json_t *earlier, double compute
     json_object_set_new(untreated->report, "peak_memory_mb", bb_json_number(bb_peak_memory_mb(), 0));
 }
 
-static void begin_comparison(const bb_compare_def *def, bb_comparison *comparison) {
+void bb_comparison_begin(const bb_compare_def *def, bb_comparison *comparison) {
     *comparison = (bb_comparison){.def = def,
                                   .untreated_def = {.project = def->project,
                                                     .ignitions = def->fires.ignitions,
@@ -239,9 +238,9 @@ static bb_status burn_earlier_years(const bb_comparison *latest, json_t *rows, b
         def.fire.forest = g_array_index(latest->lineage, bb_forest_time, n);
         def.no_canopy_check = def.no_record = true;
         g_auto(bb_comparison) year = {0};
-        begin_comparison(&def, &year);
+        bb_comparison_begin(&def, &year);
         year.is_earlier_year = true;
-        status = bb_compare_burn(&year, status == BB_OK ? prepare(&year, err) : status, err);
+        status = bb_compare_burn(&year, status == BB_OK ? bb_comparison_prepare(&year, err) : status, err);
         if (status != BB_OK || !year.has_finished) return status;
         if (leads) bb_compare_add_year(&year, rows);
         if (leads && n + 2 < latest->lineage->len)
@@ -252,16 +251,16 @@ static bb_status burn_earlier_years(const bb_comparison *latest, json_t *rows, b
 
 bb_status bb_compare(const bb_compare_def *def, char **report, bb_error *err) {
     g_auto(bb_comparison) comparison = {0};
-    begin_comparison(def, &comparison);
+    bb_comparison_begin(def, &comparison);
     if (report) *report = NULL;
-    bb_status status = prepare(&comparison, err);
+    bb_status status = bb_comparison_prepare(&comparison, err);
     g_autoptr(GTimer) timer = g_timer_new();
     json_auto_t *earlier = json_array();
     status = bb_compare_burn(&comparison, status, err);
     if (status == BB_OK && comparison.has_finished) status = burn_earlier_years(&comparison, earlier, err);
     if (status != BB_OK || !bb_leads_comparison(&comparison)) return status;
-    summarise(&comparison, earlier, g_timer_elapsed(timer, NULL));
-    status = bb_compare_deliver(&comparison, err);
+    bb_comparison_summarise(&comparison, earlier, g_timer_elapsed(timer, NULL));
+    status = bb_compare_deliver(&comparison, NULL, err);
     if (status != BB_OK) return status;
     bb_compare_forget_saved(&comparison);
     return bb_report_to_text(comparison.untreated.report, report, err);

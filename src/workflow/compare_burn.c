@@ -47,7 +47,8 @@ static bb_status treat_forest(const bb_comparison *comparison, int forest, burne
     }
     burn->plans[0] = untreated->ground.ground;
     bb_status status = BB_OK;
-    for (int plan = 1; status == BB_OK && plan < comparison->plan_count; plan++) {
+    for (int plan = 0; status == BB_OK && plan < comparison->plan_count; plan++) {
+        if (!comparison->plans[plan].shape.area) continue;
         status = bb_front_ground_make(&untreated->land, &burn->map, untreated->barriers,
                                       &comparison->plans[plan].shape, &comparison->def->fire,
                                       &burn->grounds[plan], err);
@@ -75,6 +76,7 @@ static bb_status set_up(bb_comparison *comparison, int forest, burner *burn, bb_
         .lit_count = lit ? lit->len : 0,
         .duration_s = fire->duration_s,
         .seed = fire->seed,
+        .numbers = comparison->numbers,
         .draw = draw,
         .draws = comparison->draws,
         .most_periods = bb_fire_draws_most_periods(comparison->draws),
@@ -136,6 +138,7 @@ static bb_status check_agreement(const bb_comparison *comparison, uint64_t finge
 
 static bb_status stop_here(const bb_comparison *comparison, bb_error *err) {
     if (!bb_leads_comparison(comparison)) return BB_OK;
+    if (comparison->is_unsaved) return bb_fail(err, BB_CANCELLED, "cancelled; nothing was changed");
     return bb_fail(err, BB_CANCELLED,
                    "stopped after %d of %d fires; add --resume to the same command to go on",
                    comparison->done, comparison->fires * comparison->forest_count);
@@ -161,7 +164,8 @@ static bb_status burn_rest(bb_comparison *comparison, burner *burn, uint64_t fin
         comparison->has_finished = comparison->done == total && !all.cancellations;
         if (comparison->has_finished) return BB_OK;
         if (all.saves || all.cancellations) {
-            if (bb_leads_comparison(comparison)) status = bb_compare_save(comparison, fingerprint, err);
+            if (bb_leads_comparison(comparison) && !comparison->is_unsaved)
+                status = bb_compare_save(comparison, fingerprint, err);
             if (all.cancellations) return status == BB_OK ? stop_here(comparison, err) : status;
             save_at_s = started_s + fmax(20 * (g_timer_elapsed(timer, NULL) - started_s), LEAST_SAVE_GAP_S);
         }
@@ -175,7 +179,7 @@ static bb_status burn_rest(bb_comparison *comparison, burner *burn, uint64_t fin
                                                                  : "burning them again, with lower crowns";
         own = (news){.done = comparison->done + count,
                      .batch = MAX((int64_t)fitting, workers),
-                     .saves = now_s > save_at_s,
+                     .saves = now_s > save_at_s && !comparison->is_unsaved,
                      .cancellations =
                          bb_report_progress(comparison->def->progress, stage,
                                             (double)(comparison->done + count) / total, NULL) != BB_OK};
@@ -185,9 +189,9 @@ static bb_status burn_rest(bb_comparison *comparison, burner *burn, uint64_t fin
 bb_status bb_compare_burn(bb_comparison *comparison, bb_status so_far, bb_error *err) {
     const news all = share(comparison, so_far, (news){0});
     if (all.failures || so_far != BB_OK) return after_failure(comparison, so_far, all, err);
-    const uint64_t fingerprint = bb_compare_fingerprint(comparison);
+    const uint64_t fingerprint = comparison->is_trial ? 0 : bb_compare_fingerprint(comparison);
     bb_status status = check_agreement(comparison, fingerprint, err);
-    if (status == BB_OK && bb_leads_comparison(comparison))
+    if (status == BB_OK && bb_leads_comparison(comparison) && !comparison->is_unsaved)
         status = bb_compare_resume(comparison, fingerprint, err);
     burner burn = {0};
     status = burn_rest(comparison, &burn, fingerprint, status, err);

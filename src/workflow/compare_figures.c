@@ -5,7 +5,7 @@
 
 enum { DECIMALS = 6 };
 
-static double value_of(const bb_tally *tally, bb_measure measure, int plan, int fire) {
+double bb_value_of(const bb_tally *tally, bb_measure measure, int plan, int fire) {
     const bb_fire_row *row = &tally->plans[plan].rows[fire];
     const double values[] = {
         [BB_AREA] = row->burned_ha,           [BB_ASSETS] = row->assets_reached, [BB_LOSS] = row->loss,
@@ -15,14 +15,15 @@ static double value_of(const bb_tally *tally, bb_measure measure, int plan, int 
 
 double bb_mean_of(const bb_tally *tally, bb_measure measure, int plan) {
     double sum = 0;
-    for (int fire = 0; fire < tally->fires; fire++) sum += value_of(tally, measure, plan, fire);
+    for (int fire = 0; fire < tally->fires; fire++) sum += bb_value_of(tally, measure, plan, fire);
     return sum / tally->fires;
 }
 
 bb_interval bb_change_of(const bb_tally *tally, bb_measure measure, int plan, int against) {
     double *differences = g_new(double, tally->fires);
     for (int fire = 0; fire < tally->fires; fire++)
-        differences[fire] = value_of(tally, measure, plan, fire) - value_of(tally, measure, against, fire);
+        differences[fire] =
+            bb_value_of(tally, measure, plan, fire) - bb_value_of(tally, measure, against, fire);
     const bb_interval change = bb_paired_interval(differences, tally->fires);
     g_free(differences);
     return change;

@@ -130,23 +130,24 @@ static bb_status write_sheet(const bb_comparison *comparison, const char *folder
 }
 
 // The commit comes last, because it is the one step that cannot be undone.
-bb_status bb_compare_deliver(bb_comparison *comparison, bb_error *err) {
+bb_status bb_compare_deliver(bb_comparison *comparison, bb_db *open, bb_error *err) {
     const bool records = !comparison->def->no_record;
     g_auto(bb_out_folder) folder = {0};
     g_autoptr(bb_db) db = NULL;
     g_autofree char *summary = NULL;
     bb_status status = bb_out_folder_begin(comparison->def->out, &folder, err);
     if (status == BB_OK) status = write_sheet(comparison, folder.draft, err);
-    if (status == BB_OK) status = write_rows(comparison, "plans", folder.draft, err);
-    if (status == BB_OK) status = write_rows(comparison, "fading", folder.draft, err);
+    static const char *const tables[] = {"plans", "fading", "breaks", "benefit", "candidates"};
+    for (size_t n = 0; status == BB_OK && n < G_N_ELEMENTS(tables); n++)
+        status = write_rows(comparison, tables[n], folder.draft, err);
     if (status == BB_OK) status = write_fires(comparison, folder.draft, err);
     if (status == BB_OK) status = bb_report_to_text(comparison->untreated.report, &summary, err);
     if (status == BB_OK) status = bb_write_text(folder.draft, "summary", "json", summary, err);
-    if (status == BB_OK && records) status = bb_run_reopen_project(&comparison->untreated, &db, err);
-    if (status == BB_OK && records) status = bb_db_add_comparison(db, summary, err);
+    if (status == BB_OK && records && !open) status = bb_run_reopen_project(&comparison->untreated, &db, err);
+    if (status == BB_OK && records) status = bb_db_add_comparison(open ? open : db, summary, err);
     if (status == BB_OK) status = bb_report_progress(comparison->def->progress, "saving", 1, err);
     if (status == BB_OK) status = bb_out_folder_publish(&folder, err);
-    if (status == BB_OK && records) status = bb_db_commit(db, err);
+    if (status == BB_OK && records) status = bb_db_commit(open ? open : db, err);
     if (status == BB_OK) bb_out_folder_keep(&folder);
     return status;
 }

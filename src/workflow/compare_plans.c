@@ -96,13 +96,13 @@ static bb_status divide_plan(const bb_comparison *comparison, bb_compared_plan *
     return status == BB_OK ? bb_stretches_finish(&plan->stretches, err) : status;
 }
 
-static bb_status mark_plan(const bb_comparison *comparison, int plan, bb_error *err) {
+bb_status bb_compare_mark_plan(const bb_comparison *comparison, int plan, const bb_plan_shape *shape,
+                               bb_error *err) {
     const bb_grid grid = comparison->untreated.grid;
     g_autofree uint8_t *touched = g_try_malloc0(bb_grid_cells(grid));
     const bb_status status =
-        touched ? bb_rasterize_touched(comparison->plans[plan].shape.area, grid, touched, err)
-                : bb_out_of_memory(err, "the plans");
-    const GArray *cuts = comparison->plans[plan].shape.cuts;
+        touched ? bb_rasterize_touched(shape->area, grid, touched, err) : bb_out_of_memory(err, "the plans");
+    const GArray *cuts = shape->cuts;
     for (size_t i = 0, cell; status == BB_OK && i < cuts->len; i++) {
         const bb_cut_cell *cut = &g_array_index(cuts, bb_cut_cell, i);
         if (bb_grid_cell_at(grid, cut->east_m, cut->north_m, &cell)) touched[cell] = 1;
@@ -137,7 +137,11 @@ static bool is_listed(const bb_comparison *comparison, const char *name) {
 
 static bb_status read_plan(bb_comparison *comparison, bb_db *db, const char *name, bb_error *err) {
     bb_compared_plan *plan = add_plan(comparison, name);
-    bb_status status = bb_plan_shape_read(db, name, &plan->shape, comparison->untreated.report, err);
+    const bb_plan_to_store *proposal = comparison->proposal;
+    json_t *report = comparison->untreated.report;
+    bb_status status = proposal ? bb_plan_shape_make(db, name, proposal->origin, proposal->treatments, NULL,
+                                                     &plan->shape, report, err)
+                                : bb_plan_shape_read(db, name, &plan->shape, report, err);
     if (status == BB_OK)
         status = bb_plan_works_check_model(plan->shape.works, name, &comparison->def->fire, err);
     if (status == BB_OK)
@@ -147,7 +151,8 @@ static bb_status read_plan(bb_comparison *comparison, bb_db *db, const char *nam
         status = bb_plan_shape_age(db, name, bb_plan_age_years(db, comparison->untreated.forest),
                                    &plan->shape, comparison->untreated.report, err);
     if (status == BB_OK) status = divide_plan(comparison, plan, err);
-    return status == BB_OK ? mark_plan(comparison, comparison->plan_count - 1, err) : status;
+    return status == BB_OK ? bb_compare_mark_plan(comparison, comparison->plan_count - 1, &plan->shape, err)
+                           : status;
 }
 
 bb_status bb_compare_read_plans(bb_comparison *comparison, bb_db *db, bb_error *err) {

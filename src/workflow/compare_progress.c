@@ -93,6 +93,7 @@ uint64_t bb_compare_fingerprint(const bb_comparison *comparison) {
              (const char *[]){"project", "out", "threads", "rank_by", "upkeep_below_pct", "no_fading", NULL};
          *key; key++)
         json_object_del(settings, *key);
+    if (comparison->def->fire.model == BB_MODEL_FRONT) json_object_del(settings, "backend");
     g_autofree char *text = json_dumps(settings, JSON_SORT_KEYS);
     uint64_t hash = mix_text(mix_text(bb_fire_draws_fingerprint(comparison->draws), text), bb_version());
     hash = mix_land(bb_address(hash, comparison->tallies[0].block_size), &comparison->untreated);
@@ -123,13 +124,13 @@ void bb_compare_gather(bb_comparison *comparison) {
          cluster->size > 1 && tally < comparison->tallies + comparison->forest_count; tally++) {
         const size_t chunks = (tally->block_size + CHUNK - 1) / CHUNK;
         g_autofree int64_t *senders = g_new0(int64_t, chunks);
-        for (size_t n = 0; !bb_leads_comparison(comparison) && n < chunks; n++)
+        for (size_t n = 0; (comparison->is_unsaved || !bb_leads_comparison(comparison)) && n < chunks; n++)
             senders[n] = holds_any(tally, n * CHUNK);
         cluster->add_up(cluster->user, senders, chunks);
         for (size_t n = 0; n < chunks; n++) {
             if (!senders[n]) continue;
             cluster->add_up(cluster->user, tally->block + n * CHUNK, chunk_size(tally, n * CHUNK));
-            if (!bb_leads_comparison(comparison))
+            if (!comparison->is_unsaved && !bb_leads_comparison(comparison))
                 memset(tally->block + n * CHUNK, 0, chunk_size(tally, n * CHUNK) * sizeof(int64_t));
         }
     }

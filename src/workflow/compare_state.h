@@ -12,7 +12,7 @@
 
 typedef struct {
     char *name;
-    bb_plan_shape shape;  // empty for the baseline
+    bb_plan_shape shape;  // empty for the baseline, unless that is what a search has chosen so far
     bb_stretches stretches;
     GArray *segments;  // of bb_sheet_segment, one for each stretch
     double timber_m3, carbon_cut_t;
@@ -39,6 +39,12 @@ typedef struct {
     GArray *lineage;       // of bb_forest_time: from the plans' year to this one
     bool is_earlier_year;  // of another comparison, which has the outputs
 
+    // For `optimize`.
+    const bb_plan_to_store *proposal;  // a plan to compare that is not yet stored
+    const int *numbers;                // as the ensemble has them
+    bool is_trial;                     // of a search: its plans have only their shapes
+    bool is_unsaved;  // it cannot be resumed, needs no folder, and leaves its sums with every process
+
     int forest_count;
     bb_tally tallies[BB_FORESTS];
     int done;           // fires, counted on through the forests
@@ -52,7 +58,22 @@ static inline bool bb_leads_comparison(const bb_comparison *comparison) {
     return comparison->def->cluster.rank == 0;
 }
 
+// compare.c
+
+void bb_comparison_begin(const bb_compare_def *def, bb_comparison *comparison);
+bb_status bb_comparison_prepare(bb_comparison *comparison, bb_error *err);
+
+// `earlier` has the rows of the years before, if any.
+void bb_comparison_summarise(bb_comparison *comparison, json_t *earlier, double compute_s);
+
+void bb_comparison_clear(bb_comparison *comparison);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bb_comparison, bb_comparison_clear)
+
 // compare_plans.c
+
+// Marks the cells in which that plan's `shape` can change a fire.
+bb_status bb_compare_mark_plan(const bb_comparison *comparison, int plan, const bb_plan_shape *shape,
+                               bb_error *err);
 
 // Reads the plans, cuts them into stretches and marks their ground.
 bb_status bb_compare_read_plans(bb_comparison *comparison, bb_db *db, bb_error *err);
@@ -76,7 +97,7 @@ bb_status bb_compare_coupled_burn(bb_comparison *comparison, int forest, int fir
 // Of all that decides the results.
 uint64_t bb_compare_fingerprint(const bb_comparison *comparison);
 
-// Leaves all the sums with the first process.
+// Leaves all the sums with the first process, or if it is unsaved with each.
 void bb_compare_gather(bb_comparison *comparison);
 
 bb_status bb_compare_save(const bb_comparison *comparison, uint64_t fingerprint, bb_error *err);
@@ -95,6 +116,7 @@ typedef enum {
     BB_CARBON
 } bb_measure;
 
+double bb_value_of(const bb_tally *tally, bb_measure measure, int plan, int fire);
 double bb_mean_of(const bb_tally *tally, bb_measure measure, int plan);
 
 // Of the plan less the other.
@@ -130,7 +152,8 @@ void bb_compare_add_verdict(bb_comparison *comparison);
 
 // compare_outputs.c
 
-// Writes the files and records the comparison: both, or neither.
-bb_status bb_compare_deliver(bb_comparison *comparison, bb_error *err);
+// Writes the files and records the comparison: both, or neither. `open` is the project if it is already
+// being written to, or else NULL.
+bb_status bb_compare_deliver(bb_comparison *comparison, bb_db *open, bb_error *err);
 
 #endif

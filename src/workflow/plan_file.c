@@ -198,3 +198,13 @@ bb_status bb_plan_file_read(const bb_plan_def *def, const char *crs_wkt, GArray 
     warn_of_several_plans(def, &features, report);
     return BB_OK;
 }
+
+bb_status bb_plan_add_geometry(const bb_plan_def *def, OGRGeometryH geometry, GArray *treatments,
+                               json_t *report, bb_error *err) {
+    g_autoptr(GHashTable) no_fields = g_hash_table_new(g_str_hash, g_str_equal);
+    used_flags used = {0};
+    const bb_status status =
+        add_treatment(def, &(bb_feature){treatments->len + 1, geometry, no_fields}, treatments, &used, err);
+    if (status == BB_OK && report) warn_of_unused_flags(def, used, report);
+    return status;
+}

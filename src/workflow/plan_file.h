@@ -12,4 +12,9 @@
 bb_status bb_plan_file_read(const bb_plan_def *def, const char *crs_wkt, GArray *treatments, json_t *report,
                             bb_error *err);
 
+// Appends one geometry, as if it were a feature without fields. Unless `report` is NULL, it warns of the
+// flags that have no use.
+bb_status bb_plan_add_geometry(const bb_plan_def *def, OGRGeometryH geometry, GArray *treatments,
+                               json_t *report, bb_error *err);
+
 #endif

@@ -42,16 +42,20 @@ static bb_status warn_of_lost_marks(bb_db *db, const char *name, json_t *report,
     return status;
 }
 
-static bb_status make_room(bb_db *db, const bb_plan_to_store *plan, json_t *report, bb_error *err) {
+bb_status bb_plan_check_room(bb_db *db, const char *name, bool replace, bool *exists, bb_error *err) {
     g_auto(GStrv) names = NULL;
-    bb_status status = bb_db_read_plan_names(db, &names, err);
+    const bb_status status = bb_db_read_plan_names(db, &names, err);
+    *exists = status == BB_OK && g_strv_contains((const char *const *)names, name);
+    if (!*exists || replace) return status;
+    return bb_fail(err, BB_BAD_INPUT, "%s already has a plan '%s'; choose another name, or add --replace",
+                   bb_db_path(db), name);
+}
+
+static bb_status make_room(bb_db *db, const bb_plan_to_store *plan, json_t *report, bb_error *err) {
+    bool exists;
+    bb_status status = bb_plan_check_room(db, plan->name, plan->replace, &exists, err);
     if (status != BB_OK) return status;
-    const bool exists = g_strv_contains((const char *const *)names, plan->name);
     json_object_set_new(report, "replaced", json_boolean(exists));
-    if (exists && !plan->replace) {
-        return bb_fail(err, BB_BAD_INPUT, "%s already has a plan '%s'; choose another name, or add --replace",
-                       bb_db_path(db), plan->name);
-    }
     if (!plan->marks) status = warn_of_lost_marks(db, plan->name, report, err);
     return status == BB_OK ? bb_db_remove_plan(db, plan->name, err) : status;
 }
@@ -75,25 +79,27 @@ static bb_status add_treatments(bb_db *db, const bb_plan_to_store *plan, bb_erro
     return status == BB_OK ? bb_db_add_plan(db, plan->name, numbered, err) : status;
 }
 
-bb_status bb_plan_store(const char *project, const bb_plan_to_store *plan, json_t *report, bb_error *err) {
-    g_autoptr(bb_db) db = NULL;
+bb_status bb_plan_store_in(bb_db *db, const bb_plan_to_store *plan, json_t *report, bb_error *err) {
     g_auto(bb_plan_shape) shape = {0};
-    bb_status status = bb_plan_check_name(plan->name, err);
-    if (status == BB_OK && plan->treatments->len == 0 && !(plan->marks && plan->marks->len > 0)) {
-        status =
-            bb_fail(err, BB_BAD_INPUT, "plan '%s' is empty; draw a break or mark a tree first", plan->name);
-    }
-    if (status == BB_OK) status = bb_project_open(project, BB_DB_WRITE, NULL, &db, err);
-    if (status == BB_OK) {
-        status = bb_plan_shape_make(db, plan->name, plan->origin, plan->treatments, plan->marks, &shape,
-                                    report, err);
-    }
+    bb_status status =
+        bb_plan_shape_make(db, plan->name, plan->origin, plan->treatments, plan->marks, &shape, report, err);
     if (status != BB_OK) return status;
     bb_plan_report_figures(report, plan->name, &shape);
     status = make_room(db, plan, report, err);
     if (status == BB_OK) status = add_treatments(db, plan, err);
     g_autofree uint8_t *plots = bb_marked_plots(bb_db_plot_grid(db), shape.marks, false);
     if (status == BB_OK) status = bb_project_store_plots(db, plots, err);
-    if (status == BB_OK) status = bb_db_add_marks(db, plan->name, shape.marks, err);
+    return status == BB_OK ? bb_db_add_marks(db, plan->name, shape.marks, err) : status;
+}
+
+bb_status bb_plan_store(const char *project, const bb_plan_to_store *plan, json_t *report, bb_error *err) {
+    g_autoptr(bb_db) db = NULL;
+    bb_status status = bb_plan_check_name(plan->name, err);
+    if (status == BB_OK && plan->treatments->len == 0 && !(plan->marks && plan->marks->len > 0)) {
+        status =
+            bb_fail(err, BB_BAD_INPUT, "plan '%s' is empty; draw a break or mark a tree first", plan->name);
+    }
+    if (status == BB_OK) status = bb_project_open(project, BB_DB_WRITE, NULL, &db, err);
+    if (status == BB_OK) status = bb_plan_store_in(db, plan, report, err);
     return status == BB_OK ? bb_db_commit(db, err) : status;
 }

@@ -22,6 +22,12 @@ typedef struct {
     bool replace;              // or else a name that is taken is refused
 } bb_plan_to_store;
 
+// Refuses a name that is taken, unless it is to be replaced.
+bb_status bb_plan_check_room(bb_db *db, const char *name, bool replace, bool *exists, bb_error *err);
+
+// As bb_plan_store, but the caller opens the project and commits.
+bb_status bb_plan_store_in(bb_db *db, const bb_plan_to_store *plan, json_t *report, bb_error *err);
+
 // Opens the project, checks the plan and stores it, whole or not at all, with the plots of its marked trees.
 // Its figures and warnings go into `report`.
 bb_status bb_plan_store(const char *project, const bb_plan_to_store *plan, json_t *report, bb_error *err);

@@ -153,6 +153,7 @@ bb_status bb_write_report_html(const bb_compare_sheet *sheet, const bb_map_surve
     put_verdict(&page, title);
     bb_put_plan_table(&page);
     if (!has_few_notes(&page)) put_list(&page, "Plan by plan", "verdict_notes");
+    bb_put_search(&page);
     bb_put_fading(&page);
     bb_put_maps(&page);
     bb_put_charts(&page);

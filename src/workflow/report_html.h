@@ -50,6 +50,13 @@ int bb_measure_decimals(const bb_page *page, const bb_page_measure *measure);
 // The class of a change with that interval: "better", "worse" or "unclear".
 const char *bb_change_class(double low, double high);
 
+typedef struct {
+    double low, high, step;
+} bb_axis;
+
+// From a round number to a round number, with zero on it.
+bb_axis bb_axis_over(double low, double high);
+
 // Entries of a legend.
 void bb_put_swatch(bb_page *page, bb_colour colour, const char *label);
 void bb_put_swatches(bb_page *page, const bb_classes *classes);
@@ -61,6 +68,7 @@ void bb_put_asset_swatch(bb_page *page);
 
 // The sections.
 void bb_put_plan_table(bb_page *page);
+void bb_put_search(bb_page *page);
 void bb_put_maps(bb_page *page);
 void bb_put_building_maps(bb_page *page);
 void bb_put_charts(bb_page *page);

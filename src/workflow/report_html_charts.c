@@ -2,23 +2,18 @@
 // percent of their width, so that their text keeps its size on any page.
 #include "src/workflow/report_html.h"
 
-typedef struct {
-    double low, high, step;
-} axis;
-
-// From a round number to a round number, with zero on it.
-static axis axis_over(double low, double high) {
+bb_axis bb_axis_over(double low, double high) {
     low = fmin(low, 0);
     high = fmax(high, low < 0 || high > 0 ? 0 : 1);
     const double step = bb_round_down((high - low) / 2.4);
-    return (axis){step * floor(low / step), step * ceil(high / step), step};
+    return (bb_axis){step * floor(low / step), step * ceil(high / step), step};
 }
 
-static double along_pct(axis on, double value) {
+static double along_pct(bb_axis on, double value) {
     return 100 * (value - on.low) / (on.high - on.low);
 }
 
-static void begin_row(bb_page *page, axis on, int plan) {
+static void begin_row(bb_page *page, bb_axis on, int plan) {
     bb_put(page, "<div class='row'><span>%s</span><svg aria-hidden='true'>", bb_plan_name(page->sheet, plan));
     for (long tick = lround(on.low / on.step); tick <= lround(on.high / on.step); tick++) {
         const double x = along_pct(on, (double)tick * on.step);
@@ -26,7 +21,7 @@ static void begin_row(bb_page *page, axis on, int plan) {
     }
 }
 
-static void end_chart(bb_page *page, axis on, const char *unit) {
+static void end_chart(bb_page *page, bb_axis on, const char *unit) {
     bb_put(page, "<div class='row'><span></span><svg>");
     for (long tick = lround(on.low / on.step); tick <= lround(on.high / on.step); tick++) {
         const double value = (double)tick * on.step;
@@ -36,17 +31,17 @@ static void end_chart(bb_page *page, axis on, const char *unit) {
     bb_put(page, "</svg><small>%s</small></div></div></div>\n", unit);
 }
 
-static void put_span(bb_page *page, axis on, double from, double to) {
+static void put_span(bb_page *page, bb_axis on, double from, double to) {
     bb_put(page, "<line class='span' x1='%.2f%%' x2='%.2f%%' y1='50%%' y2='50%%'/>", along_pct(on, from),
            along_pct(on, to));
 }
 
-static void put_bar(bb_page *page, axis on, double from, double to, bb_colour colour) {
+static void put_bar(bb_page *page, bb_axis on, double from, double to, bb_colour colour) {
     bb_put(page, "<rect x='%.2f%%' width='%.2f%%' y='50%%' height='16' fill='#%06x'/>", along_pct(on, from),
            along_pct(on, to) - along_pct(on, from), colour);
 }
 
-static void put_dot(bb_page *page, axis on, double at) {
+static void put_dot(bb_page *page, bb_axis on, double at) {
     bb_put(page, "<circle cx='%.2f%%' cy='50%%' r='5' fill='currentColor' stroke='#fff'/>",
            along_pct(on, at));
 }
@@ -62,7 +57,7 @@ static void put_intervals(bb_page *page, const interval *rows, int count, const 
         low = fmin(low, fmin(rows[i].low, rows[i].change));
         high = fmax(high, fmax(rows[i].high, rows[i].change));
     }
-    const axis on = low < high ? axis_over(low, high) : axis_over(-1, 1);
+    const bb_axis on = low < high ? bb_axis_over(low, high) : bb_axis_over(-1, 1);
     const int decimals = bb_usual_decimals(fmax(-low, high));
     bb_put(page, "<div class='chart'>\n");
     for (const interval *row = rows; row < rows + count; row++) {
@@ -130,7 +125,7 @@ static void put_lead(bb_page *page) {
 }
 
 static void put_flame_classes(bb_page *page) {
-    const axis on = axis_over(0, bb_largest(page, "mean_burned_ha"));
+    const bb_axis on = bb_axis_over(0, bb_largest(page, "mean_burned_ha"));
     const int decimals = bb_measure_decimals(page, &bb_page_measures[BB_BY_AREA]);
     const bb_class *colours = bb_flame_length_classes.items;
     bb_put(page, "<h3>Area burned, by length of flame</h3>\n<p class='note'>The longer the flames, the "
@@ -174,7 +169,7 @@ static double quantile(const float *sorted, int count, double frac) {
 
 static void put_fire_sizes(bb_page *page) {
     const int fires = page->sheet->fires;
-    const axis on = axis_over(0, bb_largest(page, "p95_burned_ha"));
+    const bb_axis on = bb_axis_over(0, bb_largest(page, "p95_burned_ha"));
     bb_put(page, "<div class='keep'><h3>How large the fires grew</h3>\n<p class='note'>The dot is the middle "
                  "fire. Half of the fires "
                  "lie in the box, and nine in ten along the line.</p>\n<div class='chart'>\n");
