@@ -83,7 +83,14 @@ def main() -> None:
         compare: Words = ["--duration=2h", "--out=compared", *WEATHER]
         coupled: Words = ["run", "1.gpkg", "--model=coupled", "--duration=2min", *run]
         thinning: Words = ["--action=thin", "--to-cover=20", "--width=60", "--replace"]
-        stems: Words = ["import", "trees.gpkg", "--landscape", sys.argv[2], f"--source-crs={crs}", "--replace"]
+        stems: Words = [
+            "import",
+            "trees.gpkg",
+            "--landscape",
+            sys.argv[2],
+            f"--source-crs={crs}",
+            "--replace",
+        ]
         grow("import, cells", lambda n: ["import", f"{n}.gpkg", f"--landscape=land{n}.tif", "--replace"])
         grow("import, trees", lambda n: [*stems, f"--trees=trees{n}.csv"])
         grow("plan, treatments", lambda n: ["plan", "1.gpkg", f"p{n}", f"breaks{n}.geojson", *thinning])
@@ -94,7 +101,9 @@ def main() -> None:
         alone = [*compare, "--plans=baseline"]
         grow("compare, cells", lambda n: ["compare", f"{n}.gpkg", "--fires=1000", *alone])
         grow("compare, fires", lambda n: ["compare", "1.gpkg", f"--fires={3000 * n}", *alone])
-        grow("compare, treatments", lambda n: ["compare", "1.gpkg", "--fires=1000", f"--plans=p{n}", *compare])
+        grow(
+            "compare, treatments", lambda n: ["compare", "1.gpkg", "--fires=1000", f"--plans=p{n}", *compare]
+        )
         for words in ("--version", "legend nlcd", "info 10.gpkg", "plan 1.gpkg --list"):
             print(f"{words}: {min(measure(*words.split()) for _ in range(5))[0]:.3f} s")
 

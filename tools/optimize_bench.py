@@ -47,13 +47,17 @@ class Site:
         """Through that cell, but moved as far as it must be to stay on the map."""
         half = length_m / 2 * np.array([np.sin(np.radians(bearing_deg)), np.cos(np.radians(bearing_deg))])
         size_m = np.array(self.chance.shape[::-1]) * self.cell_m
-        east_m, south_m = np.clip((np.array([column, row]) + 0.5) * self.cell_m, abs(half), size_m - abs(half))
+        east_m, south_m = np.clip(
+            (np.array([column, row]) + 0.5) * self.cell_m, abs(half), size_m - abs(half)
+        )
         middle = np.array([self.west_m + east_m, self.north_m - south_m])
         return [tuple(middle - half), tuple(middle + half)]
 
     def add_plan(self, name: str, lines: list[Line]) -> None:
         table = self.folder / "plan.csv"
-        table.write_text("id,WKT\n" + "".join('1,"LINESTRING({} {},{} {})"\n'.format(*a, *b) for a, b in lines))
+        table.write_text(
+            "id,WKT\n" + "".join('1,"LINESTRING({} {},{} {})"\n'.format(*a, *b) for a, b in lines)
+        )
         backburn("plan", self.project, name, table, "--width=60", "--source-crs", self.crs, "--replace")
         self.plans.append(name)
 
@@ -74,22 +78,46 @@ def main() -> None:
         site, started = Site(Path(folder)), time.monotonic()
         found = backburn("optimize", site.project, "proposed", "--length", LENGTH_M, "--replace", *site.flags)
         lengths_m = np.array([row["length_m"] for row in found["breaks"]])
-        print(f"{len(lengths_m)} breaks, {lengths_m.sum():.0f} m, in {time.monotonic() - started:.0f} s: {found['search']}")
+        took_s = time.monotonic() - started
+        print(f"{len(lengths_m)} breaks, {lengths_m.sum():.0f} m, in {took_s:.0f} s: {found['search']}")
         lengths_m *= LENGTH_M / lengths_m.sum()
         site.read_chances()
         chance, burnable = np.random.default_rng(1), np.argwhere(site.chance > 0)
         for n in range(RANDOM_PLANS):
             places = chance.choice(burnable, len(lengths_m))
-            site.add_plan(f"random {n}", [site.line(at[0], at[1], size, chance.uniform(0, 180)) for at, size in zip(places, lengths_m, strict=True)])
+            site.add_plan(
+                f"random {n}",
+                [
+                    site.line(at[0], at[1], size, chance.uniform(0, 180))
+                    for at, size in zip(places, lengths_m, strict=True)
+                ],
+            )
         for bearing_deg in range(0, 180, 30):
-            site.add_plan(f"likeliest {bearing_deg}", site.likeliest(sorted(lengths_m, reverse=True), bearing_deg))
-        report = backburn("compare", site.project, "--plans", ",".join(site.plans), "--fires=10000", "--seed=99", *site.flags)
+            site.add_plan(
+                f"likeliest {bearing_deg}", site.likeliest(sorted(lengths_m, reverse=True), bearing_deg)
+            )
+        report = backburn(
+            "compare",
+            site.project,
+            "--plans",
+            ",".join(site.plans),
+            "--fires=10000",
+            "--seed=99",
+            *site.flags,
+        )
     saved_ha = {row["plan"]: -row["change_ha"] for row in report["plans"]}
     random_ha = np.mean([saved_ha[f"random {n}"] for n in range(RANDOM_PLANS)])
-    likeliest = max((name for name in saved_ha if name.startswith("likeliest")), key=lambda name: saved_ha[name])
-    print(f"Of {report['plans'][0]['mean_burned_ha']:.1f} ha a fire, the proposed plan saves {saved_ha['proposed']:.2f}.")
-    print(f"Random lines save {random_ha:.2f}: it saves {saved_ha['proposed'] / random_ha:.1f} times as much.")
-    print(f"At their best bearing ({likeliest}), lines on the likeliest cells save {saved_ha[likeliest]:.2f}.")
+    likeliest = max(
+        (name for name in saved_ha if name.startswith("likeliest")), key=lambda name: saved_ha[name]
+    )
+    untreated_ha = report["plans"][0]["mean_burned_ha"]
+    print(f"Of {untreated_ha:.1f} ha a fire, the proposed plan saves {saved_ha['proposed']:.2f}.")
+    print(
+        f"Random lines save {random_ha:.2f}: it saves {saved_ha['proposed'] / random_ha:.1f} times as much."
+    )
+    print(
+        f"At their best bearing ({likeliest}), lines on the likeliest cells save {saved_ha[likeliest]:.2f}."
+    )
 
 
 if __name__ == "__main__":

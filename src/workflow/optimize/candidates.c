@@ -149,10 +149,11 @@ static bb_status mark_excluded(const bb_plan_search *search, uint8_t *excluded, 
                                             : BB_OK;
     if (status != BB_OK) return status;
     g_auto(OGRGeometryH) frame = bb_geometry_of_extent(bb_grid_extent(untreated->grid));
-    if (kept_out && !OGR_G_Intersects(kept_out, frame))
+    if (kept_out && !OGR_G_Intersects(kept_out, frame)) {
         return bb_fail(err, BB_BAD_INPUT,
                        "%s lies wholly outside the map, so it excludes nothing; check its CRS",
                        search->def->exclude);
+    }
     g_auto(OGRGeometryH) grown = OGR_G_CreateGeometry(wkbMultiPolygon);
     for (size_t n = !kept_out; n <= untreated->buildings.count; n++) {
         g_auto(OGRGeometryH) part = OGR_G_Buffer(n ? untreated->buildings.items[n - 1].outline : kept_out,
@@ -165,8 +166,8 @@ static bb_status mark_excluded(const bb_plan_search *search, uint8_t *excluded, 
 
 bb_status bb_search_survey_ground(bb_plan_search *search, bb_error *err) {
     const bb_run_state *untreated = &search->land.untreated;
-    g_autofree uint8_t *excluded = g_try_malloc0(bb_grid_cells(untreated->grid));
-    g_autofree bb_anchor_kind *kinds = g_new(bb_anchor_kind, untreated->barriers->len + 1);
+    uint8_t *excluded = g_try_malloc0(bb_grid_cells(untreated->grid));
+    bb_anchor_kind *kinds = g_new(bb_anchor_kind, untreated->barriers->len + 1);
     for (guint n = 0; n < untreated->barriers->len; n++)
         kinds[n] = g_array_index(untreated->barriers, bb_barrier, n).kind == BB_BARRIER_ROAD ? BB_ROADSIDE
                                                                                              : BB_WATERSIDE;
@@ -179,7 +180,10 @@ bb_status bb_search_survey_ground(bb_plan_search *search, bb_error *err) {
     bb_status status = excluded ? read_anchors(search->def->anchors, &def.anchors, err)
                                 : bb_out_of_memory(err, "the search");
     if (status == BB_OK) status = mark_excluded(search, excluded, err);
-    return status == BB_OK ? bb_line_ground_init(&search->ground, &def, err) : status;
+    if (status == BB_OK) status = bb_line_ground_init(&search->ground, &def, err);
+    g_free(excluded);
+    g_free(kinds);
+    return status;
 }
 
 bb_status bb_search_propose(bb_plan_search *search, bb_error *err) {

@@ -29,7 +29,7 @@ bb_status bb_search_try_budgets(bb_plan_search *search, bb_status so_far, json_t
     bb_trial trial;
     const bb_status status =
         bb_search_try(search, &(bb_trial_def){plans, count, BB_FRESH_FIRES, false}, so_far, &trial, err);
-    g_autofree double *changes = g_new(double, trial.fires + 1);
+    double *changes = g_new(double, trial.fires + 1);
     for (int n = 1; !search->has_stopped && n < count; n++) {
         double length_m = 0, cost = 0;
         for (int k = 0; k < plans[n].chosen; k++)
@@ -39,6 +39,7 @@ bb_status bb_search_try_budgets(bb_plan_search *search, bb_status so_far, json_t
         json_array_append_new(
             rows, budget_row(plans[n].chosen, length_m, cost, bb_paired_interval(changes, trial.fires)));
     }
+    g_free(changes);
     g_free(trial.saved);
     return status;
 }

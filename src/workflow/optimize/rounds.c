@@ -94,9 +94,10 @@ static bb_status learn_flows(bb_plan_search *search, bb_status status, bb_error 
 static void note_first_try(const bb_plan_search *search, bb_candidate *candidate, const float *saved,
                            int fires) {
     if (!isnan(candidate->alone.mean)) return;
-    g_autofree double *changes = g_new0(double, search->fires);
+    double *changes = g_new0(double, search->fires);
     for (int fire = 0; fire < fires; fire++) changes[fire] = 0 - saved[fire];
     candidate->alone = bb_paired_interval(changes, search->fires);
+    g_free(changes);
 }
 
 // Each of `places` is tried with what has been chosen.
@@ -114,7 +115,7 @@ static bb_status try_candidates(bb_plan_search *search, const GArray *places, bb
 }
 
 static void take_best(bb_plan_search *search, const GArray *places, const bb_trial *trial) {
-    g_autofree bb_offer *offers = g_new(bb_offer, places->len + 1);
+    bb_offer *offers = g_new0(bb_offer, places->len + 1);
     for (guint n = 0; n < places->len; n++) {
         const bb_candidate *candidate = bb_candidate_at(search, g_array_index(places, int, n));
         const bool may_be_chance = !search->def->plan.source && candidate->alone.high >= 0;
@@ -126,12 +127,13 @@ static void take_best(bb_plan_search *search, const GArray *places, const bb_tri
     for (double least_yield = 0, added; search->spent < until;) {
         const int best =
             bb_best_offer(offers, (int)places->len, trial->fires, search->limit - search->spent, &added);
-        if (best < 0 || added < least_yield * offers[best].price) return;
+        if (best < 0 || added < least_yield * offers[best].price) break;
         if (least_yield == 0 && offers[best].price > 0 && isfinite(until))
             least_yield = RUNNER_UP * added / offers[best].price;
         offers[best].is_taken = true;
         bb_search_choose(search, g_array_index(places, int, best));
     }
+    g_free(offers);
 }
 
 // Tries each of the user's candidates alone, where there are too many for one trial.

@@ -99,7 +99,7 @@ typedef struct {
 } bb_trial;
 
 // Takes the status of the steps before it, as bb_compare_burn does. Release `saved` with g_free.
-bb_status bb_search_try(bb_plan_search *search, const bb_trial_def *def, bb_status so_far, bb_trial *trial,
+bb_status bb_search_try(bb_plan_search *search, const bb_trial_def *def, bb_status so_far, bb_trial *results,
                         bb_error *err);
 
 bb_progress bb_search_progress(bb_plan_search *search);

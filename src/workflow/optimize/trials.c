@@ -71,13 +71,13 @@ static bb_status set_up(const bb_plan_search *search, const bb_trial_def *def, b
     const size_t cells = bb_grid_cells(trial->untreated.grid);
     g_autoptr(bb_db) db = NULL;
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(bb_cell_box));
-    g_autofree const bb_stretches **stretches = g_new(const bb_stretches *, def->plan_count);
+    g_autoptr(GPtrArray) stretches = g_ptr_array_new();
     trial->marks = calloc(cells, sizeof *trial->marks);
     bb_status status =
         trial->marks ? bb_project_open(search->plan.project, BB_DB_READ, &trial->untreated.forest, &db, err)
                      : bb_out_of_memory(err, "the plans");
     for (int plan = 0; status == BB_OK && plan < def->plan_count; plan++) {
-        stretches[plan] = &trial->plans[plan].stretches;
+        g_ptr_array_add(stretches, &trial->plans[plan].stretches);
         status = make_shape(search, db, def->plans[plan], &trial->plans[plan].shape, err);
         if (status == BB_OK && plan > 0) status = mark_additions(search, def, plan, trial, boxes, err);
     }
@@ -85,8 +85,8 @@ static bb_status set_up(const bb_plan_search *search, const bb_trial_def *def, b
     *numbers = choose_fires(search, def, boxes);
     trial->numbers = (const int *)(*numbers)->data;
     trial->fires = (int)(*numbers)->len;
-    return bb_tally_init(trial->tallies, cells, trial->fires, stretches, def->plan_count, trial->assets.map,
-                         trial->untreated.buildings.count, err);
+    return bb_tally_init(trial->tallies, cells, trial->fires, (const bb_stretches *const *)stretches->pdata,
+                         def->plan_count, trial->assets.map, trial->untreated.buildings.count, err);
 }
 
 // Each process has added its own fires.

@@ -1,0 +1,242 @@
+"""`optimize`: a plan for a length or a budget, judged on fresh fires."""
+
+import json
+import shutil
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from hamlet import START, Hamlet
+from osgeo import ogr
+from run_site import CELL_M, Site, features, words_of
+from test_compare import by_plan, mpirun, table
+
+CELLS = 120
+OFFSETS = (np.arange(CELLS) + 0.5 - CELLS / 2) * CELL_M
+EAST, NORTH = np.meshgrid(OFFSETS, -OFFSETS)
+NECK = (-300, 450)  # the middle of a gap of 240 m, in a wall of rock
+FIRES = {"duration": "1h", "wind": "15..30km/h", "wind_from": "250..290", "no_spotting": True, "fires": 200}
+
+
+def built(backburn, folder, fuel, elevation=500):
+    site = Site(backburn, folder, cells=CELLS, fuel=102)
+    layers = {"dem": elevation + 0 * EAST, "fuel": fuel + 0 * EAST}
+    backburn(
+        "import",
+        site.project,
+        "--replace",
+        *(f"--{name}={site.raster(name, values)}" for name, values in layers.items()),
+    )
+    return site
+
+
+def command(site, name="best", **changes):
+    flags = {"length": 1500, "search_fires": 300, "replace": True, **FIRES, **changes}
+    return ["optimize", site.project, name, *words_of(flags)]
+
+
+def lines_of(site, plan="best"):
+    """Each as an array of places, a metre apart."""
+    lines = []
+    for feature in features(site.project, "treatments"):
+        if feature["plan"] == plan:
+            line = ogr.ForceToLineString(feature.geometry().Clone())
+            line.Segmentize(1)
+            lines.append(np.array(line.GetPoints()) - site.centre)
+    return lines
+
+
+def write_candidates(site, *shapes):
+    rows = [
+        {
+            "type": "Feature",
+            "id": n + 1,
+            "properties": properties,
+            "geometry": json.loads(site.vector(site.folder / "one.json", kind, *places).read_text()),
+        }
+        for n, (kind, places, properties) in enumerate(shapes)
+    ]
+    (site.folder / "candidates.json").write_text(json.dumps({"type": "FeatureCollection", "features": rows}))
+    return site.folder / "candidates.json"
+
+
+@pytest.fixture(scope="module")
+def neck(backburn, tmp_path_factory):
+    wall = (abs(EAST - NECK[0]) < 90) & (abs(NORTH - NECK[1]) > 120)
+    return built(backburn, tmp_path_factory.mktemp("neck"), np.where(wall, 99, 102))
+
+
+@pytest.fixture(scope="module")
+def plain(backburn, tmp_path_factory):
+    return built(backburn, tmp_path_factory.mktemp("plain"), 102)
+
+
+@pytest.fixture(scope="module")
+def proposed(backburn, plain):
+    out = plain.folder / "proposed"
+    return out, backburn.json(*command(plain, "kept", length="4km", anchors="none", threads=1, out=out))
+
+
+@pytest.mark.parametrize("anchors", [None, "none"])
+def test_it_finds_the_neck(backburn, neck, anchors):
+    report = backburn.json(*command(neck, length=400, anchors=anchors, duration="2h"))
+    line = lines_of(neck)[0]
+    assert abs(line[:, 0] - NECK[0]).max() <= 120
+    assert line[:, 1].min() <= NECK[1] - 120 and line[:, 1].max() >= NECK[1] + 120
+    assert report["benefit"][0]["saved_low"] > 0
+
+
+def test_its_figures_are_those_that_compare_finds_for_the_stored_plan(backburn, plain, proposed, tmp_path):
+    out, report = proposed
+    compared = backburn.json(
+        "compare", plain.project, "--plans=kept", *words_of(FIRES), "--out", tmp_path / "out"
+    )
+    assert by_plan(compared) == by_plan(report)
+    assert (tmp_path / "out/fires.csv").read_text() == (out / "fires.csv").read_text()
+    assert json.loads((out / "summary.json").read_text()) == report
+    whole, benefit = by_plan(report)["kept"], table(out / "benefit.csv")
+    assert 3600 < whole["length_m"] <= 4000 and float(benefit[-1]["saved"]) == -whole["change_ha"]
+    assert len(benefit) > 1 and sorted(benefit, key=lambda row: float(row["saved"])) == benefit
+    assert "What each budget buys" in (out / "report.html").read_text()
+    ids = {feature.GetFID() for feature in features(plain.project, "treatments") if feature["plan"] == "kept"}
+    assert {row["feature_id"] for row in features(out / "segments.gpkg", "segments")} == ids
+
+
+def test_a_smaller_budget_saves_what_the_curve_says(backburn, plain, proposed, tmp_path):
+    first = next(feature for feature in features(plain.project, "treatments") if feature["plan"] == "kept")
+    (tmp_path / "first.csv").write_text(f'id,WKT\n1,"{first.geometry().ExportToWkt()}"\n')
+    backburn("plan", plain.project, "first", tmp_path / "first.csv", "--width=60", "--source-crs=EPSG:32611")
+    compared = backburn.json(
+        "compare", plain.project, "--plans=first", *words_of(FIRES), "--out", tmp_path / "out"
+    )
+    assert proposed[1]["benefit"][0]["saved"] == pytest.approx(
+        -by_plan(compared)["first"]["change_ha"], rel=1e-4
+    )
+
+
+def test_the_search_never_sees_the_fresh_fires(backburn, plain, proposed):
+    report = backburn.json(*command(plain, length="4km", anchors="none", fires=7, threads=2))
+    assert report["breaks"] == proposed[1]["breaks"]
+    assert all(np.array_equal(a, b) for a, b in zip(lines_of(plain), lines_of(plain, "kept"), strict=True))
+
+
+def test_processes_and_a_device_change_nothing(backburn, plain, proposed, monkeypatch):
+    words = command(
+        plain, "kept", length="4km", anchors="none", threads=1, no_record=True, out=plain.folder / "shared"
+    )
+    done = mpirun(backburn, 3, [*words, "--json"])
+    assert done.returncode == 0, done.stderr
+    monkeypatch.setenv("BACKBURN_CHECK_CUDA", "1")
+    for report in (json.loads(done.stdout), backburn.json(*words, "--backend=cuda")):
+        assert (report["breaks"], report["benefit"]) == (proposed[1]["breaks"], proposed[1]["benefit"])
+    assert report["backend"] == "checking"
+    failed = mpirun(backburn, 3, command(plain))
+    assert failed.returncode == 1 and failed.stderr.count("joins two anchors") == 1
+
+
+def test_lines_run_from_road_to_road_off_steep_and_excluded_ground(backburn, tmp_path):
+    site = built(backburn, tmp_path, 102, 500 + np.clip(EAST, -200, 400) * 0.7)  # 35 degrees between
+    roads = write_candidates(site, *(("LineString", [(-1800, y), (1800, y)], {}) for y in (-500, 500)))
+    backburn("import", site.project, "--roads", roads)
+    kept_out = site.vector(
+        tmp_path / "out.json", "Polygon", (400, -1800), (1800, -1800), (1800, 1800), (400, 1800)
+    )
+    report = backburn.json(
+        *command(site, budget=13000, length=None, cost_per_ha=1000, anchors="roads", exclude=kept_out)
+    )
+    assert 12000 < by_plan(report)["best"]["cost"] <= 13000
+    assert all(line[:, 0].max() < -180 for line in lines_of(site))
+    assert all(abs(abs(line[[0, -1], 1]) - 500).max() < 2 for line in lines_of(site)[:2])
+    assert {row[end] for row in report["breaks"] for end in ("from", "to")} <= {"road", "break"}
+
+
+def test_a_line_may_end_on_a_ridge(backburn, tmp_path):
+    site = built(backburn, tmp_path, 102, 700 - 0.2 * abs(abs(NORTH - 15) - 510))
+    assert backburn.json(*command(site))["breaks"][0]["from"] == "ridge"
+    assert abs(abs(lines_of(site)[0][[0, -1], 1] - 15) - 510).max() < 30
+
+
+def test_candidates_are_ranked_and_those_that_stop_the_same_fires_are_not_both_taken(
+    backburn, neck, tmp_path
+):
+    def across(x, half_m):
+        return "LineString", [(x, NECK[1] - half_m), (x, NECK[1] + half_m)], {"width_m": 30}
+
+    on_rock = "Polygon", [(-350, -900), (-250, -900), (-250, -800), (-350, -800)], {}
+    path = write_candidates(neck, on_rock, across(-270, 200), across(-330, 150), across(900, 500))
+    assert "is a polygon" in backburn.refuses(*command(neck, candidates=path))
+    assert "no cost_per_ha" in backburn.refuses(*command(neck, candidates=path, length=None, budget=5000))
+    out = tmp_path / "out"
+    report = backburn.json(
+        *command(neck, candidates=path, length=None, budget=4000, cost_per_ha=1000, out=out)
+    )
+    rows = table(out / "candidates.csv")
+    assert [row["candidate"] for row in rows if row["candidate"] != "4"] == ["3", "2", "1"]
+    assert float(rows[-1]["saved"]) == 0
+    assert sorted(row["candidate"] for row in report["breaks"]) == [3, 4]
+
+
+@pytest.mark.parametrize("aim", ["loss", "assets"])
+def test_it_shields_what_it_is_asked_to(backburn, tmp_path, aim):
+    site = built(backburn, tmp_path, 102)
+    villages = {(900, 1000): [5000], (900, -1000): [1] * 6}
+    rows = [
+        f"{site.point((x, y + 10 * n))},{value}\n"
+        for (x, y), values in villages.items()
+        for n, value in enumerate(values)
+    ]
+    (tmp_path / "houses.csv").write_text("lon,lat,value\n" + "".join(rows))
+    backburn("import", site.project, "--assets", tmp_path / "houses.csv", "--source-crs=EPSG:4326")
+    report = backburn.json(*command(site, length=600, anchors="none", rank_by=aim))
+    middle = lines_of(site)[0].mean(axis=0)
+    assert np.hypot(*(middle - (900, 1000 if aim == "loss" else -1000))) < 350 and middle[0] < 900
+    assert report["benefit"][-1]["saved_low"] > 0
+
+
+def test_it_saves_buildings(backburn, tmp_path):
+    hamlet = Hamlet(backburn, tmp_path)
+    fires = {"ignite": hamlet.point(START), "duration": "25min", "fires": 8, "search_fires": 8}
+    report = backburn.json(
+        *command(hamlet, length=900, width=20, anchors="none", rank_by="buildings", **fires)
+    )
+    assert by_plan(report)["best"]["buildings_lost"] < 0.5 * by_plan(report)["baseline"]["buildings_lost"]
+    assert "the same places" in " ".join(report["verdict_notes"])
+
+
+@pytest.mark.parametrize(
+    ("changes", "status", "message"),
+    [
+        ({}, 1, "--anchors none"),
+        ({"length": None}, 2, "either --length"),
+        ({"budget": 5}, 2, "either --length"),
+        ({"length": None, "budget": 5000}, 2, "--cost-per-ha"),
+        ({"anchors": "rivers"}, 2, "roads,water,bare,ridges"),
+        ({"model": "coupled"}, 2, "--model front"),
+        ({"action": "dozer-line"}, 2, "--candidates"),
+        ({"action": "thin"}, 1, "to-cover"),
+        ({"max_slope": 0}, 2, "--max-slope"),
+        ({"rank_by": "loss"}, 1, "no assets"),
+        ({"exclude": "missing.shp"}, 1, "missing.shp"),
+        ({"no_record": True}, 2, "--out"),
+        ({"name": "kept", "replace": None}, 1, "--replace"),
+        ({"name": "baseline"}, 1, "baseline"),
+    ],
+)
+def test_refusals_change_nothing(backburn, plain, proposed, changes, status, message):
+    before = plain.project.read_bytes()
+    assert message in backburn.refuses(*command(plain, **changes), status=status)
+    assert plain.project.read_bytes() == before
+
+
+def test_ctrl_c_leaves_nothing(backburn, plain, tmp_path):
+    project = shutil.copy(plain.project, tmp_path)
+    words = command(plain, anchors="none", search_fires=500_000, out=tmp_path / "out")
+    words[1] = project
+    with subprocess.Popen([backburn.program, *map(str, words)], stderr=subprocess.PIPE, text=True) as process:
+        time.sleep(1.5)
+        process.send_signal(signal.SIGINT)
+        assert "nothing was changed" in process.communicate()[1]
+    assert [path.name for path in tmp_path.iterdir()] == ["site.gpkg"]
+    assert (tmp_path / "site.gpkg").read_bytes() == plain.project.read_bytes()
