@@ -111,9 +111,11 @@ bb_status cli_parse(cli_call *call, const cli_option *options, int min_arguments
     g_autoptr(GArray) storage = g_array_new(FALSE, TRUE, sizeof(slot));
     slot *slots = &g_array_index(g_array_set_size(storage, count + 1), slot, 0);
     g_autoptr(GOptionContext) context = new_context(call->command, options, slots);
-    gboolean wants_json = FALSE, wants_help = FALSE;
+    gboolean wants_json = FALSE, wants_progress = FALSE, wants_help = FALSE;
     const GOptionEntry common[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &wants_json, "Print the report as JSON", NULL},
+        {"progress", 0, 0, G_OPTION_ARG_NONE, &wants_progress,
+         "Print lines of progress on stderr, for programs", NULL},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->arguments, NULL, NULL},
         {0}};
@@ -126,6 +128,7 @@ bb_status cli_parse(cli_call *call, const cli_option *options, int min_arguments
     }
     if (!call->arguments) call->arguments = g_new0(char *, 1);
     call->wants_json = wants_json;
+    call->wants_progress = wants_progress;
     call->given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
     bb_status status = BB_OK;
     for (size_t i = 0; i < count; i++) {
@@ -164,7 +167,7 @@ void *cli_keep(cli_call *call, void *memory) {
 }
 
 bb_progress cli_progress(cli_call *call) {
-    return cli_bar_start(&call->bar);
+    return cli_bar_start(&call->bar, call->wants_progress);
 }
 
 void cli_call_free(cli_call *call) {

@@ -13,7 +13,7 @@ struct cli_call {
     GHashTable *given;  // an option's name to its values
     GStrv arguments;
     GSList *kept;  // memory to free
-    bool wants_json, showed_help;
+    bool wants_json, wants_progress, showed_help;
     cli_bar bar;
 };
 

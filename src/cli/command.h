@@ -65,7 +65,7 @@ bool cli_given(const cli_call *call, const char *option_name);
 // Gives back `memory`, which is from GLib, and frees it when the command ends.
 void *cli_keep(cli_call *call, void *memory);
 
-// Draws a bar on a terminal, and cancels after Ctrl-C.
+// Draws a bar on a terminal or prints the lines of --progress, and cancels after Ctrl-C.
 bb_progress cli_progress(cli_call *call);
 
 #endif

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 24, STAGE_WIDTH = 44, FIRST_DRAW_US = 300000, REDRAW_US = 100000 };
@@ -22,8 +23,12 @@ static void catch_once(int signal_number) {
     sigaction(signal_number, &action, NULL);
 }
 
+static double bounded(double done_frac) {
+    return done_frac > 0 ? MIN(done_frac, 1) : 0;
+}
+
 static void draw(const char *stage, double done_frac) {
-    const double shown_frac = done_frac > 0 ? MIN(done_frac, 1) : 0;
+    const double shown_frac = bounded(done_frac);
     char cells[BAR_WIDTH + 1] = {0};
     for (int i = 0; i < BAR_WIDTH; i++) cells[i] = i < (int)(shown_frac * BAR_WIDTH) ? '#' : '.';
     fprintf(stderr, "\r[%s] %3.0f%% %.*s\033[K", cells, 100 * shown_frac, STAGE_WIDTH, stage);
@@ -39,12 +44,24 @@ static bool report(void *user, const char *stage, double done_frac) {
     return !interrupted;
 }
 
-bb_progress cli_bar_start(cli_bar *bar) {
+static bool report_line(void *user, const char *stage, double done_frac) {
+    cli_bar *bar = user;
+    char line[sizeof bar->last_line];
+    const int percent = (int)(100 * bounded(done_frac));
+    g_snprintf(line, sizeof line, "%d %s", percent, stage);
+    if (strcmp(line, bar->last_line) != 0) {
+        fprintf(stderr, "progress: %d %s\n", percent, stage);
+        g_strlcpy(bar->last_line, line, sizeof bar->last_line);
+    }
+    return !interrupted;
+}
+
+bb_progress cli_bar_start(cli_bar *bar, bool as_lines) {
     catch_once(SIGINT);
     catch_once(SIGTERM);
     catch_once(SIGHUP);
     bar->next_draw_us = isatty(STDERR_FILENO) ? g_get_monotonic_time() + FIRST_DRAW_US : INT64_MAX;
-    return (bb_progress){report, bar};
+    return (bb_progress){as_lines ? report_line : report, bar};
 }
 
 void cli_bar_erase(cli_bar *bar) {

@@ -1,4 +1,4 @@
-// The progress bar, and Ctrl-C.
+// The progress bar or its lines, and Ctrl-C.
 #ifndef BACKBURN_CLI_PROGRESS_H
 #define BACKBURN_CLI_PROGRESS_H
 
@@ -9,10 +9,12 @@
 typedef struct {
     int64_t next_draw_us;
     bool is_drawn;
+    char last_line[256];
 } cli_bar;
 
 // From now on, the first Ctrl-C cancels at the next report of progress, and a second ends the program.
-bb_progress cli_bar_start(cli_bar *bar);
+// `as_lines` is for other programs: "progress: PERCENT STAGE" whenever either changes, in place of the bar.
+bb_progress cli_bar_start(cli_bar *bar, bool as_lines);
 
 void cli_bar_erase(cli_bar *bar);
 
