@@ -8,6 +8,7 @@
 #include "gis/canvas.h"
 #include "gis/geometry.h"
 #include "gis/map_png.h"
+#include "gis/perimeter_copies.h"
 #include "gis/terrain.h"
 
 enum { FRAME_MIN_CELLS = 64 };
@@ -53,6 +54,7 @@ bb_status bb_burn_sheet_write(const bb_burn_sheet *sheet, const char *folder, bb
     if (status == BB_OK) status = bb_write_burn_rasters(sheet, folder, err);
     if (status == BB_OK) status = bb_report_progress(progress, stage, 0.4, err);
     if (status == BB_OK) status = bb_write_burn_vectors(sheet, folder, err);
+    if (status == BB_OK) status = bb_write_perimeter_copies(sheet, folder, err);
     if (status == BB_OK) status = bb_write_burn_trees(sheet, folder, err);
     if (status == BB_OK) status = bb_write_burn_buildings(sheet, folder, err);
     if (status == BB_OK) status = bb_terrain_init(&terrain, sheet->land, err);

@@ -44,6 +44,7 @@ typedef struct {
     GDateTime *start;
     double true_north_deg, wind_from_grid_deg;  // clockwise from the grid's north
     bool windy;
+    const char *perimeter_formats;  // besides the GeoPackage; may be NULL
 
     // For people, in UTF-8.
     const char *title, *subtitle, *wind, *caveats;

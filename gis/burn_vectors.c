@@ -70,22 +70,24 @@ GArray *bb_overlays_of(const bb_burn_sheet *sheet) {
     return overlays;
 }
 
+OGRFeatureH bb_perimeter_feature(OGRLayerH layer, const bb_burn_sheet *sheet, const bb_perimeter *perimeter) {
+    OGRFeatureH feature = OGR_F_Create(OGR_L_GetLayerDefn(layer));
+    OGR_F_SetGeometry(feature, perimeter->outline);
+    bb_set_number(feature, "minutes", perimeter->time_s / 60);
+    bb_set_number(feature, "area_ha", perimeter->area_ha);
+    bb_set_text(feature, "plan", sheet->plan ? sheet->plan : BB_UNTREATED_PLAN);
+    bb_set_text(feature, "start_time", bb_format_time(sheet->start, perimeter->time_s).text);
+    bb_set_text(feature, "end_time", bb_format_time(sheet->start, perimeter->until_s).text);
+    return feature;
+}
+
 static bool add_perimeters(bb_geopackage *package, const void *source) {
     const bb_burn_sheet *sheet = source;
-    static const bb_field fields[] = {{"minutes", OFTReal},      {"area_ha", OFTReal},
-                                      {"plan", OFTString},       {"start_time", OFTDateTime},
-                                      {"end_time", OFTDateTime}, {0}};
+    static const bb_field fields[] = {BB_PERIMETER_FIELDS(OFTDateTime), {0}};
     OGRLayerH layer = bb_geopackage_layer(package, BB_PERIMETERS_NAME, wkbMultiPolygon, fields);
     if (!layer) return false;
     for (int i = 0; i < sheet->perimeters->count; i++) {
-        const bb_perimeter *perimeter = &sheet->perimeters->items[i];
-        g_auto(OGRFeatureH) feature = OGR_F_Create(OGR_L_GetLayerDefn(layer));
-        OGR_F_SetGeometry(feature, perimeter->outline);
-        bb_set_number(feature, "minutes", perimeter->time_s / 60);
-        bb_set_number(feature, "area_ha", perimeter->area_ha);
-        bb_set_text(feature, "plan", sheet->plan ? sheet->plan : BB_UNTREATED_PLAN);
-        bb_set_text(feature, "start_time", bb_format_time(sheet->start, perimeter->time_s).text);
-        bb_set_text(feature, "end_time", bb_format_time(sheet->start, perimeter->until_s).text);
+        g_auto(OGRFeatureH) feature = bb_perimeter_feature(layer, sheet, &sheet->perimeters->items[i]);
         if (OGR_L_CreateFeature(layer, feature) != OGRERR_NONE) return false;
     }
     g_autofree char *style = bb_style_perimeters();

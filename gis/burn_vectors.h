@@ -19,6 +19,12 @@ typedef struct {
 // the window that there are.
 GArray *bb_overlays_of(const bb_burn_sheet *sheet);
 
+// A new feature of a layer that has these fields, with them and its outline set.
+// clang-format off
+#define BB_PERIMETER_FIELDS(time_type) {"minutes", OFTReal}, {"area_ha", OFTReal}, {"plan", OFTString}, {"start_time", time_type}, {"end_time", time_type}
+// clang-format on
+OGRFeatureH bb_perimeter_feature(OGRLayerH layer, const bb_burn_sheet *sheet, const bb_perimeter *perimeter);
+
 bb_status bb_write_burn_vectors(const bb_burn_sheet *sheet, const char *folder, bb_error *err);
 
 #endif

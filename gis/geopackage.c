@@ -4,17 +4,22 @@
 #include "gis/qgis_style.h"
 #include "gis/write.h"
 
+bool bb_add_fields(OGRLayerH layer, const bb_field *fields) {
+    bool added = true;
+    for (; added && fields->name; fields++) {
+        OGRFieldDefnH definition = OGR_Fld_Create(fields->name, fields->type);
+        added = OGR_L_CreateField(layer, definition, FALSE) == OGRERR_NONE;
+        OGR_Fld_Destroy(definition);
+    }
+    return added;
+}
+
 OGRLayerH bb_geopackage_layer(const bb_geopackage *package, const char *name, OGRwkbGeometryType type,
                               const bb_field *fields) {
     char *options[] = {"SPATIAL_INDEX=NO", NULL};  // it would take longer to write than the features
     OGRLayerH layer =
         GDALDatasetCreateLayer(package->file, name, type == wkbNone ? NULL : package->crs, type, options);
-    for (; layer && fields->name; fields++) {
-        OGRFieldDefnH definition = OGR_Fld_Create(fields->name, fields->type);
-        if (OGR_L_CreateField(layer, definition, FALSE) != OGRERR_NONE) layer = NULL;
-        OGR_Fld_Destroy(definition);
-    }
-    return layer;
+    return layer && bb_add_fields(layer, fields) ? layer : NULL;
 }
 
 void bb_set_text(OGRFeatureH feature, const char *name, const char *text) {

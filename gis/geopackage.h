@@ -21,7 +21,10 @@ bb_status bb_write_geopackage(const char *folder, const char *name, const char *
                               bool (*add_layers)(bb_geopackage *, const void *), const void *source,
                               bb_error *err);
 
-// `fields` ends in {0}. NULL on failure.
+// To a layer of any format. `fields` ends in {0}.
+bool bb_add_fields(OGRLayerH layer, const bb_field *fields);
+
+// NULL on failure.
 OGRLayerH bb_geopackage_layer(const bb_geopackage *package, const char *name, OGRwkbGeometryType type,
                               const bb_field *fields);
 bool bb_geopackage_style(bb_geopackage *package, OGRLayerH layer, const char *style);

@@ -20,6 +20,7 @@ typedef struct {
     int water_drop_count, retardant_drop_count;
     double drop_width_m, drop_coverage_l_m2;  // where a feature has no `width_m` or `litres_m2`
     double fields_every_s;                    // of air.nc, from `coupled`; 0 for none
+    const char *perimeters;  // some of "geojson,shp,kml", to write beside perimeters.gpkg; may be NULL
 } bb_run_def;
 
 bb_run_def bb_default_run_def(void);

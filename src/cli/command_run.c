@@ -14,6 +14,7 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
     const cli_option options[] = {
         {"out", CLI_TEXT, &def.out, "DIR", "the folder for the results; an earlier run's is replaced"},
         {"plan", CLI_TEXT, &def.plan, "NAME", "treat the land by this plan, for this run only"},
+        {"perimeters", CLI_TEXT, &def.perimeters, "LIST", "also write them as some of geojson,shp,kml"},
         {"fields", CLI_DURATION, &def.fields_every_s, "TIME",
          "coupled: write the 3D air to air.nc this often, such as 30s"},
         {"no-record", CLI_FLAG, &def.no_record, NULL,

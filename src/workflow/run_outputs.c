@@ -108,6 +108,7 @@ static bb_status write_maps(const bb_run_state *run, const char *folder, bb_erro
                            .true_north_deg = run->weather.true_north_deg,
                            .wind_from_grid_deg = run->weather.wind_from_grid_deg,
                            .windy = run->weather.windy,
+                           .perimeter_formats = def->perimeters,
                            .title = title,
                            .subtitle = subtitle,
                            .wind = run->weather.wind_label,

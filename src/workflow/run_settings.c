@@ -1,4 +1,5 @@
 // The settings that only a single run has.
+#include "gis/perimeter_copies.h"
 #include "src/workflow/report.h"
 #include "src/workflow/run_state.h"
 
@@ -60,7 +61,8 @@ bb_status bb_run_check_settings(const bb_run_def *def, json_t *report, bb_error 
     };
     for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
         if (!required[i].given) return bb_fail(err, BB_BAD_USAGE, "give %s", required[i].what);
-    return bb_run_check_fire(def, report, err);
+    const bb_status status = bb_perimeter_formats_check(def->perimeters, err);
+    return status == BB_OK ? bb_run_check_fire(def, report, err) : status;
 }
 
 bb_status bb_run_check_fire(const bb_run_def *def, json_t *report, bb_error *err) {
@@ -89,8 +91,8 @@ static json_t *places_setting(const bb_ignition *places, int count) {
 }
 
 static json_t *optional_settings(const bb_run_def *def) {
-    return json_pack("{so so sb}", "plan", bb_json_text(def->plan), "focus", bb_json_text(def->fire.focus),
-                     "no_record", def->no_record);
+    return json_pack("{so so sb so}", "plan", bb_json_text(def->plan), "focus", bb_json_text(def->fire.focus),
+                     "no_record", def->no_record, "perimeters", bb_json_text(def->perimeters));
 }
 
 static json_t *fields_setting(const bb_run_def *def) {
