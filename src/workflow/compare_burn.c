@@ -189,7 +189,8 @@ static bb_status burn_rest(bb_comparison *comparison, burner *burn, uint64_t fin
 bb_status bb_compare_burn(bb_comparison *comparison, bb_status so_far, bb_error *err) {
     const news all = share(comparison, so_far, (news){0});
     if (all.failures || so_far != BB_OK) return after_failure(comparison, so_far, all, err);
-    const uint64_t fingerprint = comparison->is_trial ? 0 : bb_compare_fingerprint(comparison);
+    const uint64_t fingerprint =
+        comparison->trial_of ? comparison->trial_of : bb_compare_fingerprint(comparison);
     bb_status status = check_agreement(comparison, fingerprint, err);
     if (status == BB_OK && bb_leads_comparison(comparison) && !comparison->is_unsaved)
         status = bb_compare_resume(comparison, fingerprint, err);

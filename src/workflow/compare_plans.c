@@ -135,13 +135,18 @@ static bool is_listed(const bb_comparison *comparison, const char *name) {
     return false;
 }
 
+bb_status bb_compare_read_shape(const bb_comparison *comparison, bb_db *db, const char *name,
+                                bb_plan_shape *shape, json_t *report, bb_error *err) {
+    const bb_plan_to_store *proposal = comparison->proposal;
+    return proposal ? bb_plan_shape_make(db, name, proposal->origin, proposal->treatments, NULL, shape,
+                                         report, err)
+                    : bb_plan_shape_read(db, name, shape, report, err);
+}
+
 static bb_status read_plan(bb_comparison *comparison, bb_db *db, const char *name, bb_error *err) {
     bb_compared_plan *plan = add_plan(comparison, name);
-    const bb_plan_to_store *proposal = comparison->proposal;
-    json_t *report = comparison->untreated.report;
-    bb_status status = proposal ? bb_plan_shape_make(db, name, proposal->origin, proposal->treatments, NULL,
-                                                     &plan->shape, report, err)
-                                : bb_plan_shape_read(db, name, &plan->shape, report, err);
+    bb_status status =
+        bb_compare_read_shape(comparison, db, name, &plan->shape, comparison->untreated.report, err);
     if (status == BB_OK)
         status = bb_plan_works_check_model(plan->shape.works, name, &comparison->def->fire, err);
     if (status == BB_OK)

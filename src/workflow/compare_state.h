@@ -42,7 +42,8 @@ typedef struct {
     // For `optimize`.
     const bb_plan_to_store *proposal;  // a plan to compare that is not yet stored
     const int *numbers;                // as the ensemble has them
-    bool is_trial;                     // of a search: its plans have only their shapes
+    uint64_t
+        trial_of;     // the fingerprint of the search that it is a trial in, or 0. Its plans have only shapes
     bool is_unsaved;  // it cannot be resumed, needs no folder, and leaves its sums with every process
 
     int forest_count;
@@ -70,6 +71,10 @@ void bb_comparison_clear(bb_comparison *comparison);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bb_comparison, bb_comparison_clear)
 
 // compare_plans.c
+
+// As it was carried out: a stored plan, or the proposal.
+bb_status bb_compare_read_shape(const bb_comparison *comparison, bb_db *db, const char *name,
+                                bb_plan_shape *shape, json_t *report, bb_error *err);
 
 // Marks the cells in which that plan's `shape` can change a fire.
 bb_status bb_compare_mark_plan(const bb_comparison *comparison, int plan, const bb_plan_shape *shape,

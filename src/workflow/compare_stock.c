@@ -188,7 +188,7 @@ static bb_status count_earlier_cuts(bb_comparison *comparison, bb_db *db, bb_err
         json_auto_t *repeated = bb_report_new();
         g_auto(bb_plan_shape) shape = {0};
         g_autoptr(GHashTable) cells = NULL;
-        status = bb_plan_shape_read(db, comparison->plans[plan].name, &shape, repeated, err);
+        status = bb_compare_read_shape(comparison, db, comparison->plans[plan].name, &shape, repeated, err);
         if (status == BB_OK) status = cut_by(stock, &land, &shape, &cells, err);
         if (status == BB_OK) count_cut(stock, cells, &comparison->plans[plan]);
     }

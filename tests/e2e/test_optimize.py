@@ -195,6 +195,17 @@ def test_it_shields_what_it_is_asked_to(backburn, tmp_path, aim):
     assert report["benefit"][-1]["saved_low"] > 0
 
 
+def test_in_a_later_year_it_judges_breaks_that_have_grown_back(backburn, tmp_path):
+    site = Site(backburn, tmp_path)
+    backburn("grow", site.project, "--years=1", "--temperature=9", "--rain=900")
+    later = {**FIRES, "year": 1, "fires": 50}
+    report = backburn.json(*command(site, length=800, anchors="none", out=tmp_path / "found", **later))
+    compared = backburn.json(
+        "compare", site.project, *words_of(later), "--no-fading", "--out", tmp_path / "out"
+    )
+    assert by_plan(report) == by_plan(compared) and report["benefit"][-1]["saved"] > 0
+
+
 def test_it_saves_buildings(backburn, tmp_path):
     hamlet = Hamlet(backburn, tmp_path)
     fires = {"ignite": hamlet.point(START), "duration": "25min", "fires": 8, "search_fires": 8}

@@ -22,21 +22,29 @@ GArray *bb_search_treatments(const bb_plan_search *search, int count, int extra)
     return treatments;
 }
 
-static bb_status shape_of(const bb_plan_search *search, const bb_treatment *treatment, bb_plan_shape *shape,
-                          bb_error *err) {
+static bb_status shape_of(const bb_plan_search *search, const bb_treatment *treatments, guint count,
+                          bb_plan_shape *shape, bb_error *err) {
     const bb_run_state *untreated = &search->land.untreated;
     json_auto_t *unheard = bb_report_new();
-    g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(bb_treatment));
-    g_array_append_vals(alone, treatment, 1);
+    g_autoptr(GArray) borrowed =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(bb_treatment)), treatments, count);
     const bb_plan_site site = {.grid = untreated->grid, .custom = untreated->land.custom_fuels};
-    return bb_plan_shape_of(&site, search->plan.source, alone, NULL, shape, unheard, err);
+    return bb_plan_shape_of(&site, search->plan.source, borrowed, NULL, shape, unheard, err);
+}
+
+bb_status bb_search_shape(const bb_plan_search *search, int count, int extra, bb_plan_shape *shape,
+                          bb_error *err) {
+    g_autoptr(GArray) treatments = bb_search_treatments(search, count, extra);
+    return treatments->len
+               ? shape_of(search, (const bb_treatment *)treatments->data, treatments->len, shape, err)
+               : BB_OK;
 }
 
 static bb_status add_candidate(bb_plan_search *search, int treatment, const bb_anchor_kind *ends,
                                bb_error *err) {
     bb_candidate candidate = {.treatment = treatment, .alone = {NAN, NAN, NAN, 0}};
-    const bb_status status =
-        shape_of(search, &g_array_index(search->treatments, bb_treatment, treatment), &candidate.shape, err);
+    const bb_status status = shape_of(search, &g_array_index(search->treatments, bb_treatment, treatment), 1,
+                                      &candidate.shape, err);
     if (status != BB_OK) return status;
     candidate.price = isnan(search->def->budget) ? candidate.shape.length_m : candidate.shape.cost;
     if (ends) memcpy(candidate.ends, ends, sizeof candidate.ends);
@@ -105,7 +113,7 @@ static bb_status try_sample_line(bb_plan_search *search, bb_error *err) {
     g_auto(OGRGeometryH) line = geometry_of(search->land.untreated.grid, (bb_vector[]){{0, 0}, {1, 1}}, 2);
     g_auto(bb_plan_shape) shape = {0};
     if (status == BB_OK) status = bb_plan_add_geometry(&search->plan, line, sample, search->notes, err);
-    if (status == BB_OK) status = shape_of(search, &g_array_index(sample, bb_treatment, 0), &shape, err);
+    if (status == BB_OK) status = shape_of(search, &g_array_index(sample, bb_treatment, 0), 1, &shape, err);
     if (status != BB_OK) return status;
     search->price_per_m =
         isnan(search->def->budget) ? 1 : search->plan.cost_per_ha * search->plan.width_m / 1e4;

@@ -27,17 +27,16 @@ bb_status bb_search_try_budgets(bb_plan_search *search, bb_status so_far, json_t
     search->done_from = search->done_to;
     search->done_to += 0.05;
     bb_trial trial;
-    const bb_status status =
+    bb_status status =
         bb_search_try(search, &(bb_trial_def){plans, count, BB_FRESH_FIRES, false}, so_far, &trial, err);
     double *changes = g_new(double, trial.fires + 1);
-    for (int n = 1; !search->has_stopped && n < count; n++) {
-        double length_m = 0, cost = 0;
-        for (int k = 0; k < plans[n].chosen; k++)
-            length_m += bb_chosen_at(search, k)->shape.length_m, cost += bb_chosen_at(search, k)->shape.cost;
+    for (int n = 1; status == BB_OK && !search->has_stopped && n < count; n++) {
+        g_auto(bb_plan_shape) shape = {0};
+        status = bb_search_shape(search, plans[n].chosen, -1, &shape, err);
         for (int fire = 0; fire < trial.fires; fire++)
             changes[fire] = 0 - trial.saved[(size_t)(n - 1) * trial.fires + fire];
-        json_array_append_new(
-            rows, budget_row(plans[n].chosen, length_m, cost, bb_paired_interval(changes, trial.fires)));
+        json_array_append_new(rows, budget_row(plans[n].chosen, shape.length_m, shape.cost,
+                                               bb_paired_interval(changes, trial.fires)));
     }
     g_free(changes);
     g_free(trial.saved);
@@ -94,6 +93,14 @@ static json_t *settings_of(const bb_optimize_def *def, double width_m) {
                                                bb_json_text(def->anchors ? def->anchors : BB_USUAL_ANCHORS),
                                                "exclude", bb_json_text(def->exclude), "max_slope_deg",
                                                bb_json_number(def->steepest_deg, 3)));
+    const bb_plan_def *plan = &def->plan;
+    json_object_update_new(settings, json_pack("{so so so so so so}", "action",
+                                               bb_json_text(plan->action ? plan->action : "clear"),
+                                               "fuel_model", bb_json_text(plan->fuel_model), "to_cover_pct",
+                                               bb_json_number(plan->to_cover_pct, 3), "to_stems_ha",
+                                               bb_json_number(plan->to_stems_ha, 3), "prune_height_m",
+                                               bb_json_number(plan->prune_height_m, 3), "cost_per_ha",
+                                               bb_json_number(plan->cost_per_ha, 6)));
     return settings;
 }
 

@@ -101,6 +101,7 @@ static bb_status prepare(bb_plan_search *search, bb_error *err) {
     if (status == BB_OK)
         status = bb_plan_check_room(db, search->plan.name, search->plan.replace || search->def->no_record,
                                     &exists, err);
+    if (status == BB_OK) search->land.trial_of = bb_compare_fingerprint(&search->land) | 1;
     return status == BB_OK ? bb_search_read_candidates(search, err) : status;
 }
 

@@ -8,7 +8,7 @@
 
 #define BB_USUAL_BREAK_M 60.0
 #define BB_USUAL_ANCHORS "roads,water,bare,ridges"
-#define BB_PROPOSED "the proposed lines"  // for messages
+#define BB_PROPOSED "the proposal"  // for messages
 
 // A break that might be chosen.
 typedef struct {
@@ -76,6 +76,10 @@ void bb_search_sort_by_yield(const bb_plan_search *search, GArray *places);
 // The first `count` that were chosen, and then the candidate `extra` unless it is -1. The array only borrows
 // what it holds.
 GArray *bb_search_treatments(const bb_plan_search *search, int count, int extra);
+
+// The same as a shape, as it is when it is new. It is left empty for no treatments.
+bb_status bb_search_shape(const bb_plan_search *search, int count, int extra, bb_plan_shape *shape,
+                          bb_error *err);
 
 // trials.c
 

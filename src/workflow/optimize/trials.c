@@ -21,16 +21,11 @@ bb_progress bb_search_progress(bb_plan_search *search) {
 // As the plan would be in the forest's year, if it were stored.
 static bb_status make_shape(const bb_plan_search *search, bb_db *db, bb_trial_plan plan, bb_plan_shape *shape,
                             bb_error *err) {
-    const bb_run_state *untreated = &search->land.untreated;
     json_auto_t *unheard = bb_report_new();
-    g_autoptr(GArray) treatments = bb_search_treatments(search, plan.chosen, plan.extra);
-    if (treatments->len == 0) return BB_OK;
-    const bb_plan_site site = {.grid = untreated->grid, .custom = untreated->land.custom_fuels};
-    const bb_status status =
-        bb_plan_shape_of(&site, search->plan.source, treatments, NULL, shape, unheard, err);
-    return status == BB_OK ? bb_plan_shape_age(db, search->plan.name,
-                                               bb_plan_age_years(db, untreated->forest), shape, unheard, err)
-                           : status;
+    const bb_status status = bb_search_shape(search, plan.chosen, plan.extra, shape, err);
+    if (status != BB_OK || !shape->area) return status;
+    return bb_plan_shape_age(db, search->plan.name, bb_plan_age_years(db, search->land.untreated.forest),
+                             shape, unheard, err);
 }
 
 // Appends the boxes of cells that hold what the plan adds to the first.
@@ -115,7 +110,6 @@ bb_status bb_search_try(bb_plan_search *search, const bb_trial_def *def, bb_stat
     *results = (bb_trial){0};
     if (search->has_stopped) return so_far;
     bb_comparison trial = search->land;  // it borrows the land, and owns what follows
-    trial.is_trial = true;
     trial.forest_count = 1;
     trial.plan_count = def->plan_count;
     trial.plans = g_new0(bb_compared_plan, def->plan_count);
