@@ -47,10 +47,11 @@ void bb_db_explain(sqlite3 *sql, const char *path, bb_error *err) {
     switch (sqlite3_errcode(sql) & 0xff) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
-        bb_set_message(err,
-                       "%s is locked by another program; save your edits in QGIS, or wait for the other "
-                       "backburn to finish, and try again",
-                       path);
+        bb_set_message(
+            err,
+            "%s is locked by another program; in QGIS, save your edits or remove its layers from the "
+            "map, or wait for the other backburn to finish, and try again",
+            path);
         break;
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:

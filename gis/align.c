@@ -169,7 +169,7 @@ static bb_status copy_sheet(const sheet *source, int column, int row, const targ
 }
 
 static bb_status align_sheet(sheet source, target to, bb_progress progress, bb_error *err) {
-    g_autofree char *stage = g_strdup_printf("Reading the %s", bb_layer_name(source.raster->kind));
+    g_autofree char *stage = g_strdup_printf("reading the %s", bb_layer_name(source.raster->kind));
     double to_map[6];
     int column, row;
     grid_to_map(to.grid, to_map);

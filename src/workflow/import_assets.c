@@ -126,7 +126,7 @@ static bb_status read_assets(bb_import_job *job, json_t *part, bb_error *err) {
             bb_features_read_near(from.source, job->def->source_crs, job->land.crs_wkt, &map, &features, err);
     job->assets = bb_asset_rows_new();
     for (size_t i = 0; i < features.count && status == BB_OK; i++) {
-        status = bb_report_progress(job->def->progress, "Reading the assets",
+        status = bb_report_progress(job->def->progress, "reading the assets",
                                     (double)i / (double)features.count, err);
         if (status == BB_OK && is_on_map(features.items[i].geometry, map))
             status = add_feature(&from, &features.items[i], job->assets, err);

@@ -176,7 +176,7 @@ static bb_status read_barriers(bb_import_job *job, reading from, json_t *part, b
     from.is_tagged = bb_features_are_tagged(&features);
     from.rows = job->barriers[from.kind] = bb_barrier_rows_new();
     for (size_t i = 0; i < features.count && status == BB_OK; i++) {
-        status = bb_report_progress(job->def->progress, "Reading the barriers",
+        status = bb_report_progress(job->def->progress, "reading the barriers",
                                     (double)i / (double)features.count, err);
         if (status == BB_OK) status = add_feature(&from, &features.items[i], err);
     }

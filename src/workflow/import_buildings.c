@@ -70,7 +70,7 @@ static bb_status add_features(const bb_import_job *job, reading *from, const bb_
         else
             status = add_parts(job, from, feature, outline, err);
         if (status == BB_OK)
-            status = bb_report_progress(job->def->progress, "Reading the buildings",
+            status = bb_report_progress(job->def->progress, "reading the buildings",
                                         (double)i / (double)features->count, err);
     }
     return status;
