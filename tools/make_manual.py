@@ -85,7 +85,7 @@ def read_command(program: str, name: str) -> Command:
 def roff(text: str) -> str:
     """Text that stays as it is, and can be pasted into a shell."""
     escapes = {"\\": r"\e", "-": r"\-", "'": r"\(aq", "`": r"\(ga", '"': r"\(dq"}
-    return re.sub(r"(?m)^\.", r"\\&.", text.translate(str.maketrans(escapes)))
+    return re.sub(r"(?m)^\.", r"\\&.", "".join(escapes.get(letter, letter) for letter in text))
 
 
 def man_page(version: str, purpose: str, commands: list[Command]) -> str:
