@@ -3,7 +3,9 @@
 #include "gpu/physics/breach.h"
 #include "gpu/physics/spotting.h"
 
-#define UNITS 256.0f     // of the sums, in one cell's worth
+#define UNITS 256.0f  // of the sums, in one cell's worth
+#define ASSET_WORTH                                                                                          \
+    65536.0f             // of a building or the dearest asset, so that a far cheaper one is not rounded away
 #define LEAST_HOLD 0.1f  // a break that is crossed still delays the fire
 #define HOLD_IN_EMBERS                                                                                       \
     0.75f  // fitted to 48 lines on Lolo; it only steers the search, which simulation then checks
@@ -36,7 +38,8 @@ static void value_assets(const bb_flow_def *def, const bb_scar *scar, bb_flow_sc
                 const double loss =
                     assets->loss[list[k] * BB_FLAME_CLASSES + bb_flame_class(burned->flame_m)];
                 if (pass == 0 && !*is_valued)
-                    scratch->worth.items[n] += def->dearest_loss > 0 ? loss / def->dearest_loss : 1;
+                    scratch->worth.items[n] +=
+                        ASSET_WORTH * (def->dearest_loss > 0 ? loss / def->dearest_loss : 1);
                 *is_valued = pass == 0;
             }
         }
@@ -51,7 +54,7 @@ static bool value_cells(const bb_flow_def *def, const bb_scar *scar, bb_flow_scr
         if (!BB_APPEND(scratch->is_valued, 0)) return false;
     if (def->assets.list_of_cell) value_assets(def, scar, scratch);
     for (size_t n = 0; def->building_at && scar->cells.count > 0 && n < scar->lost.count; n++)
-        scratch->worth.items[nearest_burned(def, scar, def->building_at[scar->lost.items[n]])]++;
+        scratch->worth.items[nearest_burned(def, scar, def->building_at[scar->lost.items[n]])] += ASSET_WORTH;
     return true;
 }
 

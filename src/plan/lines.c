@@ -9,7 +9,7 @@
 #define PRICE_RATIO 0.75f
 #define LONG_SLACK 3.0f  // times the usual: it favours long lines
 
-enum { PRICES = 12, SWERVE = 2, ENDS_PER_SWEEP = 40, NEAR_NODES = 2 };
+enum { PRICES = 12, MOST_PRICES = 36, SWERVE = 2, ENDS_PER_SWEEP = 40, NEAR_NODES = 2 };
 
 typedef struct {
     float score;
@@ -162,6 +162,20 @@ static void keep_best_paths(sweeper *own) {
     }
 }
 
+// At falling prices, after skipping the `first`. Only the lowest pay for a line whose anchors are far from a
+// narrow flow.
+static void sweep_courses(sweeper *own, int first) {
+    for (int course = 0; !own->out_of_memory && course < BB_SECTORS; course++) {
+        float price = load_flow(own, course);
+        for (int n = 0; price > 0 && n < first + PRICES; n++) {
+            price *= PRICE_RATIO;
+            if (n < first) continue;
+            sweep(own, course, price);
+            keep_best_paths(own);
+        }
+    }
+}
+
 // The share of a line that is near those before it. With `claims`, it takes that ground.
 static float crowding(const sweeper *own, const bb_break_line *line, bool claims) {
     int samples = 0, crowded = 0;
@@ -222,13 +236,8 @@ bb_status bb_propose_lines(const bb_line_search *search, bb_break_lines *found, 
                    .ends = calloc(nodes, sizeof(scored))};
     own.out_of_memory =
         !own.flow || !own.rough || !own.score || !own.before || !own.path || !own.is_taken || !own.ends;
-    for (int course = 0; !own.out_of_memory && course < BB_SECTORS; course++) {
-        float price = load_flow(&own, course);
-        for (int n = 0; price > 0 && n < PRICES; n++) {
-            sweep(&own, course, price *= PRICE_RATIO);
-            keep_best_paths(&own);
-        }
-    }
+    for (int first = 0; own.lines.count == 0 && first < MOST_PRICES; first += PRICES)
+        sweep_courses(&own, first);
     if (!own.out_of_memory) take_best(&own, search->slack, search->most * 3 / 4, found);
     if (!own.out_of_memory) take_best(&own, LONG_SLACK * search->slack, search->most, found);
     void *const arrays[] = {own.flow, own.rough, own.score, own.before, own.path, own.is_taken, own.ends};

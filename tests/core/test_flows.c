@@ -83,6 +83,33 @@ static void the_best_line_closes_a_gap(void) {
     bb_scar_free(&scar);
 }
 
+// The only anchors are rock along the north and south edges, and the fire is a few cells wide.
+static void a_line_reaches_far_anchors_from_a_narrow_flow(void) {
+    plain *p = plain_of(GRASS, 25, 90);
+    for (int cell = 0; cell < CELLS; cell++)
+        if (cell / SIDE < 2 || cell / SIDE >= SIDE - 2) p->land.fuel[cell] = BB_FUEL_BARE;
+    bb_fuel_map map;
+    REQUIRE(bb_fuel_map_init(&map, &p->land, NULL) == BB_OK);
+    bb_scar scar = scar_of(p, &map, bb_vector_of(80.5f, 120.5f), 1800);
+    const bb_flows flows = flows_on(&map, 2);
+    add(&flows, &scar, 1);
+    bb_line_ground ground;
+    const bb_line_ground_def def = {.map = &map,
+                                    .nodes = flows.def.nodes,
+                                    .steepest_deg = 30,
+                                    .anchors = 1U << BB_BARE_GROUND,
+                                    .barriers = &p->fire.barriers};
+    REQUIRE(bb_line_ground_init(&ground, &def, NULL) == BB_OK);
+    bb_break_lines lines = {0};
+    REQUIRE(bb_propose_lines(&(bb_line_search){&ground, &flows, 2 * SIDE, 10, 4}, &lines, NULL) == BB_OK);
+    CHECK(lines.count > 0 && lines.items[0].length > SIDE - 4 &&
+          lines.items[0].cut > 0.5f * (float)scar.cells.count);
+    bb_break_lines_free(&lines);
+    bb_line_ground_free(&ground);
+    free(flows.sums);
+    bb_scar_free(&scar);
+}
+
 static void two_breaks_that_stop_one_fire_do_not_save_it_twice(void) {
     bb_offer offers[] = {{(float[]){10, 0, 0}, 1, false},
                          {(float[]){9, 1, 0}, 1, false},
@@ -101,6 +128,7 @@ int main(void) {
     RUN(the_flow_across_a_line_is_what_burned_beyond_it(70));
     RUN(the_flow_across_a_line_is_what_burned_beyond_it(135));
     RUN(the_best_line_closes_a_gap());
+    RUN(a_line_reaches_far_anchors_from_a_narrow_flow());
     RUN(two_breaks_that_stop_one_fire_do_not_save_it_twice());
     return check_summary();
 }
