@@ -97,8 +97,9 @@ static void print_breaks(const json_t *report) {
         if (n < MOST_ROWS || cli_number(json_array_get(all, n), "break") > 0)
             json_array_append(best, json_array_get(all, n));
     if (json_array_size(all) > 0) {
-        printf("\nThe best %zu of the %zu candidates for their price, in the search's fires:\n",
-               json_array_size(best), json_array_size(all));
+        printf("\nThe best %zu of the %zu candidates for their price, in the search's fires%s:\n",
+               MIN(json_array_size(all), MOST_ROWS), json_array_size(all),
+               json_array_size(best) > MOST_ROWS ? ", and the others that were chosen" : "");
         cli_print_table(best, ranking);
         return;
     }

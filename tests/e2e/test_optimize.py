@@ -9,6 +9,7 @@ import time
 import numpy as np
 import pytest
 from hamlet import START, Hamlet
+from import_files import query
 from osgeo import ogr
 from run_site import CELL_M, Site, features, words_of
 from test_compare import by_plan, mpirun, table
@@ -178,6 +179,91 @@ def test_candidates_are_ranked_and_those_that_stop_the_same_fires_are_not_both_t
     assert sorted(row["candidate"] for row in report["breaks"]) == [3, 4]
 
 
+def north_to_south(x, y, half_m, **fields):
+    return "LineString", [(x, y - half_m), (x, y + half_m)], {"width_m": 30, **fields}
+
+
+def ignitions(site, *places):
+    (site.folder / "starts.csv").write_text(
+        "lon,lat\n" + "".join(f"{site.point(place)}\n" for place in places)
+    )
+    return {"ignitions": site.folder / "starts.csv", "source_crs": "EPSG:4326"}
+
+
+def test_many_like_candidates_do_not_hide_a_lesser_one_elsewhere(backburn, plain):
+    alike = [north_to_south(100, 900, 300)] * 130
+    path = write_candidates(plain, *alike, north_to_south(300, -900, 300))
+    fires = {**ignitions(plain, (0, 900), (0, -900)), "fires": 2, "search_fires": 4, "wind": "30km/h"}
+    report = backburn.json(*command(plain, length=1300, candidates=path, no_breach=True, **fires))
+    assert [row["candidate"] for row in report["breaks"]] == [1, 131]
+
+
+def test_it_goes_on_for_as_many_rounds_as_the_limit_allows(backburn, plain):
+    places = [(x, y) for x in range(-1600, 1700, 400) for y in range(-1600, 1700, 400)]
+    prices = [2 ** min(n, 12) for n in range(len(places))]
+    path = write_candidates(
+        plain,
+        *(
+            north_to_south(x + 50, y, 100, cost_per_ha=price)
+            for (x, y), price in zip(places, prices, strict=True)
+        ),
+    )
+    fires = {
+        **ignitions(plain, *places),
+        "fires": None,
+        "search_fires": None,
+        "duration": "20min",
+        "wind": "30km/h",
+        "no_breach": True,
+    }
+    report = backburn.json(*command(plain, length=None, budget=1e6, candidates=path, **fires))
+    assert len(report["breaks"]) == len(places)
+
+
+def test_a_small_candidate_fills_the_last_of_the_budget(backburn, plain):
+    path = write_candidates(
+        plain,
+        north_to_south(50, 900, 500),
+        north_to_south(50, -900, 200, cost_per_ha=50),
+        north_to_south(9000, 0, 100),
+    )
+    fires = {**ignitions(plain, *[(0, 900)] * 99, (0, -900)), "fires": 100, "search_fires": 100}
+    flags = {"length": None, "budget": 3070, "cost_per_ha": 1000, "duration": "20min", "no_breach": True}
+    report = backburn.json(*command(plain, candidates=path, **flags, **fires))
+    assert [round(row["cost"]) for row in report["breaks"]] == [3000, 60]
+    assert "candidates that lie outside the map: 1" in str(report["warnings"])
+
+
+def test_a_point_is_not_free_under_a_length(backburn, plain):
+    path = write_candidates(plain, ("MultiPoint", [(0, 0)], {"action": "water-drop"}))
+    assert "is a point, which has no length" in backburn.refuses(*command(plain, candidates=path))
+
+
+def test_the_search_lights_the_points_that_the_fresh_fires_do(backburn, plain):
+    starts = ignitions(plain, (0, 1000), (0, 0), (0, -1000))
+    report = backburn.json(*command(plain, length=300, anchors="none", fires=1, search_fires=10, **starts))
+    assert all(np.hypot(*(line.mean(axis=0) - (0, 1000))) < 300 for line in lines_of(plain))
+    assert report["benefit"][-1]["saved"] > 0
+
+
+def test_a_dear_asset_that_no_fire_reaches_does_not_hide_the_others(backburn, tmp_path):
+    site = built(backburn, tmp_path, 102)
+    (tmp_path / "houses.csv").write_text(
+        f"lon,lat,value\n{site.point((-1500, 1500))},1e9\n{site.point((300, 0))},2e5\n"
+    )
+    backburn("import", site.project, "--assets", tmp_path / "houses.csv", "--source-crs=EPSG:4326")
+    fires = {"ignite": site.point((0, 0)), "fires": 10, "search_fires": 10}
+    report = backburn.json(*command(site, length=600, anchors="none", rank_by="loss", **fires))
+    assert by_plan(report)["best"]["expected_loss"] < 0.5 * by_plan(report)["baseline"]["expected_loss"]
+
+
+def test_replacing_a_plan_tells_of_its_marks(backburn, tmp_path):
+    site = Site(backburn, tmp_path)
+    query(site.project, "INSERT INTO marks (plan, tree_id, mark) SELECT 'best', id, 'cut' FROM trees LIMIT 2")
+    report = backburn.json(*command(site, length=800, anchors="none", fires=5, search_fires=100))
+    assert "the marks of the plan that was replaced are gone: it had 2" in report["warnings"]
+
+
 @pytest.mark.parametrize("aim", ["loss", "assets"])
 def test_it_shields_what_it_is_asked_to(backburn, tmp_path, aim):
     site = built(backburn, tmp_path, 102)
@@ -220,6 +306,8 @@ def test_it_saves_buildings(backburn, tmp_path):
     ("changes", "status", "message"),
     [
         ({}, 1, "--anchors none"),
+        ({"anchors": "none", "length": 5}, 1, "give a larger limit or a larger --max-slope"),
+        ({"anchors": "none", "search_fires": 3}, 1, "more --search-fires"),
         ({"length": None}, 2, "either --length"),
         ({"budget": 5}, 2, "either --length"),
         ({"length": None, "budget": 5000}, 2, "--cost-per-ha"),

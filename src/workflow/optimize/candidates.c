@@ -61,11 +61,12 @@ static bb_status check_price(const bb_plan_search *search, const bb_candidate *c
                        search->plan.source, treatment->id);
     }
     g_auto(OGRGeometryH) polygons = bb_geometry_parts(treatment->geometry, BB_POLYGONS);
-    if (!isnan(search->def->budget) || OGR_G_IsEmpty(polygons)) return BB_OK;
+    const bool is_point = OGR_G_GetDimension(treatment->geometry) == BB_POINTS;
+    if (!isnan(search->def->budget) || (OGR_G_IsEmpty(polygons) && !is_point)) return BB_OK;
     return bb_fail(err, BB_BAD_INPUT,
                    "%s: feature %" PRId64
-                   " is a polygon, which has no length; give --budget and --cost-per-ha in place of --length",
-                   search->plan.source, treatment->id);
+                   " is a %s, which has no length; give --budget and --cost-per-ha in place of --length",
+                   search->plan.source, treatment->id, is_point ? "point" : "polygon");
 }
 
 static bb_status read_users(bb_plan_search *search, bb_error *err) {
@@ -76,12 +77,18 @@ static bb_status read_users(bb_plan_search *search, bb_error *err) {
                        search->treatments->len, MOST_CANDIDATES);
     }
     double cheapest = INFINITY;
+    int off_map = 0;
     for (guint n = 0; status == BB_OK && n < search->treatments->len; n++) {
         status = add_candidate(search, (int)n, NULL, err);
         if (status == BB_OK) status = check_price(search, bb_candidate_at(search, (int)n), err);
         if (status == BB_OK && bb_candidate_at(search, (int)n)->shape.parts->len)
             cheapest = fmin(bb_candidate_at(search, (int)n)->price, cheapest);
+        else
+            off_map++;
     }
+    if (off_map)
+        bb_report_warn(search->notes, "%s: candidates that lie outside the map: %d", search->plan.source,
+                       off_map);
     if (status != BB_OK || cheapest <= search->limit) return status;
     if (isinf(cheapest))
         return bb_fail(err, BB_BAD_INPUT, "no candidate of %s is on the map; check its CRS",
@@ -187,6 +194,7 @@ bb_status bb_search_survey_ground(bb_plan_search *search, bb_error *err) {
                               .kind_of_barrier = kinds};
     bb_status status = excluded ? read_anchors(search->def->anchors, &def.anchors, err)
                                 : bb_out_of_memory(err, "the search");
+    search->has_open_ends = def.anchors & 1U << BB_OPEN_END;
     if (status == BB_OK) status = mark_excluded(search, excluded, err);
     if (status == BB_OK) status = bb_line_ground_init(&search->ground, &def, err);
     g_free(excluded);
@@ -223,16 +231,20 @@ void bb_search_choose(bb_plan_search *search, int candidate) {
     bb_line_ground_add_break(&search->ground, points, OGR_G_GetPointCount(line));
 }
 
-static double yield_of(const bb_plan_search *search, int place) {
-    const bb_candidate *candidate = bb_candidate_at(search, place);
-    return candidate->alone.mean == 0 ? 0 : -candidate->alone.mean / candidate->price;
+double bb_yield_of(const bb_candidate *candidate, bool alone) {
+    const double saves = alone ? -candidate->alone.mean : candidate->saves;
+    return saves == 0 ? 0 : saves / candidate->price;
 }
 
-static int better_first(const void *a, const void *b, void *search) {
-    const double first = yield_of(search, *(const int *)a), second = yield_of(search, *(const int *)b);
+static int higher_first(const void *a, const void *b, void *yields) {
+    const double first = ((const double *)yields)[*(const int *)a],
+                 second = ((const double *)yields)[*(const int *)b];
     return (first < second) - (first > second);
 }
 
-void bb_search_sort_by_yield(const bb_plan_search *search, GArray *places) {
-    g_array_sort_with_data(places, better_first, (void *)search);
+void bb_search_sort_by_yield(const bb_plan_search *search, bool alone, GArray *places) {
+    g_autofree double *yields = g_new(double, search->candidates->len);
+    for (int n = 0; n < (int)search->candidates->len; n++)
+        yields[n] = bb_yield_of(bb_candidate_at(search, n), alone);
+    g_array_sort_with_data(places, higher_first, yields);
 }

@@ -72,7 +72,7 @@ static json_t *candidate_rows(const bb_plan_search *search) {
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(int));
     for (int n = 0; search->def->plan.source && n < (int)search->candidates->len; n++)
         g_array_append_val(places, n);
-    bb_search_sort_by_yield(search, places);
+    bb_search_sort_by_yield(search, true, places);
     json_t *rows = json_array();
     for (guint n = 0; n < places->len; n++) {
         const bb_candidate *candidate = bb_candidate_at(search, g_array_index(places, int, n));
@@ -115,8 +115,9 @@ static void say_how_it_was_found(const bb_plan_search *search, json_t *report) {
                       : "");
     if (search->spent < 0.8 * search->limit) {
         bb_report_say(report, "verdict_notes",
-                      "It uses %.0f%% of the %s: nothing more that fitted saved anything.",
-                      100 * search->spent / search->limit, isnan(search->def->budget) ? "length" : "budget");
+                      "It uses %.0f%% of the %s: nothing more that fitted %ssaved anything.",
+                      100 * search->spent / search->limit, isnan(search->def->budget) ? "length" : "budget",
+                      search->def->plan.source ? "" : "clearly ");
     }
     bb_report_warn(report, "The plan is a good one that a search found, not the best possible. It knows "
                            "nothing of owners, habitat or access: walk it before cutting.");

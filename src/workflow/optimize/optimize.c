@@ -116,14 +116,26 @@ static bb_status name_stretches(bb_db *db, bb_compared_plan *plan, bb_error *err
     return status;
 }
 
+// Storing a plan repeats the comparison's warnings about its shape, and adds those about what it replaces.
+static void add_new_warnings(json_t *report, const json_t *storing) {
+    json_t *known = json_object_get(report, "warnings"), *all = json_object_get(storing, "warnings");
+    for (size_t n = 0; n < json_array_size(all); n++) {
+        bool is_known = false;
+        for (size_t k = 0; k < json_array_size(known); k++)
+            is_known |= json_equal(json_array_get(known, k), json_array_get(all, n));
+        if (!is_known) json_array_append(known, json_array_get(all, n));
+    }
+}
+
 static bb_status deliver(bb_comparison *check, bb_error *err) {
     g_autoptr(bb_db) db = NULL;
     if (check->def->no_record) return bb_compare_deliver(check, NULL, err);
-    json_auto_t *unheard = bb_report_new();
+    json_auto_t *storing = bb_report_new();
     bb_status status = bb_run_reopen_project(&check->untreated, &db, err);
-    if (status == BB_OK) status = bb_plan_store_in(db, check->proposal, unheard, err);
+    if (status == BB_OK) status = bb_plan_store_in(db, check->proposal, storing, err);
     if (status == BB_OK) status = name_stretches(db, &check->plans[1], err);
     if (status != BB_OK) return status;
+    add_new_warnings(check->untreated.report, storing);
     return check->def->out ? bb_compare_deliver(check, db, err) : bb_db_commit(db, err);
 }
 
@@ -146,8 +158,7 @@ bb_status bb_optimize(const bb_optimize_def *def, char **report, bb_error *err) 
     g_auto(bb_comparison) check = {0};
     bb_comparison_begin(&check_def, &check);
     check.is_unsaved = true;
-    check.proposal =
-        &(bb_plan_to_store){def->plan.name, search.plan.source, treatments, NULL, def->plan.replace};
+    check.proposal = &(bb_plan_to_store){def->plan.name, BB_PROPOSED, treatments, NULL, def->plan.replace};
     search.stage = NULL, search.done_from = search.done_to, search.done_to = 1;
     status = bb_compare_burn(&check, status == BB_OK ? bb_comparison_prepare(&check, err) : status, err);
     if (status != BB_OK || !check.has_finished || !bb_leads_comparison(&check)) return status;

@@ -9,11 +9,12 @@
 #define NODE_M 60.0
 #define MOST_NODES 4e5
 #define ROUND_SHARE 0.33  // of the limit, after which a round takes no more
-#define LEAST_LEFT 0.03   // of the limit, that is worth another round
+#define LEAST_LEFT 0.03   // of the limit, that is worth proposing more lines for
 #define RUNNER_UP 0.75  // a round also takes those that add this share of what its best does, for their price
 #define SEARCH_DONE 0.85  // of the command, for the progress bar
 
-enum { PILOT_FIRES = 100, MOST_SEARCH_FIRES = 20000, MOST_ROUNDS = 12, MOST_AT_ONCE = 60, THIN_COVER = 5 };
+enum { PILOT_FIRES = 100, MOST_SEARCH_FIRES = 20000, MOST_AT_ONCE = 60, THIN_COVER = 5 };
+enum { HASTY_ROUND = 12 };  // from this one on, a round takes all that help
 
 static const bb_trial_plan untreated = {0, -1};
 
@@ -46,6 +47,7 @@ static bb_status make_flows(bb_plan_search *search, bb_error *err) {
 // Fires that all start in one place need no more than the fresh ones; nor can a town afford more.
 static bb_status count_fires(bb_plan_search *search, bb_status so_far, bb_error *err) {
     const bb_comparison *land = &search->land;
+    if (so_far != BB_OK) return so_far;
     search->fires = search->def->search_fires ? search->def->search_fires : land->fires;
     if (search->def->search_fires || search->def->fires.ignition_count ||
         search->def->fires.ignition_points || land->untreated.buildings.count)
@@ -91,12 +93,13 @@ static bb_status learn_flows(bb_plan_search *search, bb_status status, bb_error 
     return status;
 }
 
-static void note_first_try(const bb_plan_search *search, bb_candidate *candidate, const float *saved,
-                           int fires) {
-    if (!isnan(candidate->alone.mean)) return;
+static void note_try(const bb_plan_search *search, bb_candidate *candidate, const float *saved, int fires) {
     double *changes = g_new0(double, search->fires);
     for (int fire = 0; fire < fires; fire++) changes[fire] = 0 - saved[fire];
-    candidate->alone = bb_paired_interval(changes, search->fires);
+    const bb_interval change = bb_paired_interval(changes, search->fires);
+    if (isnan(candidate->alone.mean)) candidate->alone = change;
+    candidate->saves = 0 - change.mean;
+    candidate->tried_after = (int)search->chosen->len;
     g_free(changes);
 }
 
@@ -109,12 +112,13 @@ static bb_status try_candidates(bb_plan_search *search, const GArray *places, bb
     status = bb_search_try(search, &(bb_trial_def){plans, (int)places->len + 1, BB_NEAR_SEARCH_FIRES, false},
                            status, trial, err);
     for (guint n = 0; !search->has_stopped && n < places->len; n++)
-        note_first_try(search, bb_candidate_at(search, plans[n + 1].extra),
-                       trial->saved + (size_t)n * trial->fires, trial->fires);
+        note_try(search, bb_candidate_at(search, plans[n + 1].extra), trial->saved + (size_t)n * trial->fires,
+                 trial->fires);
     return status;
 }
 
-static void take_best(bb_plan_search *search, const GArray *places, const bb_trial *trial) {
+// `rival` is the best yield of those that were left out of the trial.
+static void take_best(bb_plan_search *search, const GArray *places, const bb_trial *trial, double rival) {
     bb_offer *offers = g_new0(bb_offer, places->len + 1);
     for (guint n = 0; n < places->len; n++) {
         const bb_candidate *candidate = bb_candidate_at(search, g_array_index(places, int, n));
@@ -123,13 +127,13 @@ static void take_best(bb_plan_search *search, const GArray *places, const bb_tri
                                may_be_chance ? INFINITY : candidate->price, false};
     }
     const double until =
-        search->rounds < MOST_ROUNDS ? search->spent + ROUND_SHARE * search->limit : INFINITY;
-    for (double least_yield = 0, added; search->spent < until;) {
+        search->rounds < HASTY_ROUND ? search->spent + ROUND_SHARE * search->limit : INFINITY;
+    for (double least_yield = RUNNER_UP * rival * search->fires, added; search->spent < until;) {
         const int best =
             bb_best_offer(offers, (int)places->len, trial->fires, search->limit - search->spent, &added);
         if (best < 0 || added < least_yield * offers[best].price) break;
-        if (least_yield == 0 && offers[best].price > 0 && isfinite(until))
-            least_yield = RUNNER_UP * added / offers[best].price;
+        if (offers[best].price > 0 && isfinite(until))
+            least_yield = fmax(RUNNER_UP * added / offers[best].price, least_yield);
         offers[best].is_taken = true;
         bb_search_choose(search, g_array_index(places, int, best));
     }
@@ -151,17 +155,37 @@ static bb_status rank_candidates(bb_plan_search *search, bb_status status, bb_er
     return status;
 }
 
-// The new lines; or of the user's, all at first and then the best that are left.
-static GArray *places_to_try(const bb_plan_search *search, int first) {
+// The new lines; or of the user's, all at first and then the best of those that might still help.
+static GArray *places_to_try(const bb_plan_search *search, int first, double *rival) {
     GArray *places = g_array_new(FALSE, FALSE, sizeof(int));
     for (int n = first; n < (int)search->candidates->len; n++) {
         const bb_candidate *candidate = bb_candidate_at(search, n);
+        const bool may_help = candidate->saves > 0 || candidate->tried_after < (int)search->chosen->len;
         if (isnan(candidate->alone.mean) ||
-            (!candidate->order && candidate->price <= search->limit - search->spent))
+            (!candidate->order && may_help && candidate->price <= search->limit - search->spent))
             g_array_append_val(places, n);
     }
-    if (places->len > MOST_AT_ONCE) bb_search_sort_by_yield(search, places);
-    return g_array_set_size(places, MIN(places->len, MOST_AT_ONCE));
+    *rival = 0;
+    if (places->len <= MOST_AT_ONCE) return places;
+    bb_search_sort_by_yield(search, false, places);
+    *rival = fmax(bb_yield_of(bb_candidate_at(search, g_array_index(places, int, MOST_AT_ONCE)), false), 0);
+    return g_array_set_size(places, MOST_AT_ONCE);
+}
+
+// A round of the user's candidates that took none still makes way for others, if it corrected a saving.
+static bool is_worth_a_round(const bb_plan_search *search, bool last_took_any, bool last_corrected_any) {
+    if (!search->def->plan.source)
+        return last_took_any && search->limit - search->spent > LEAST_LEFT * search->limit;
+    double rival;
+    g_autoptr(GArray) places = places_to_try(search, 0, &rival);
+    return places->len > 0 && (last_took_any || last_corrected_any);
+}
+
+static int count_up_to_date(const bb_plan_search *search) {
+    int count = 0;
+    for (int n = 0; n < (int)search->candidates->len; n++)
+        count += bb_candidate_at(search, n)->tried_after == (int)search->chosen->len;
+    return count;
 }
 
 static bb_status play_round(bb_plan_search *search, int chosen_before, bb_status status, bb_error *err) {
@@ -176,12 +200,13 @@ static bb_status play_round(bb_plan_search *search, int chosen_before, bb_status
         g_free(trial.saved);
     }
     if (proposes && status == BB_OK && !search->has_stopped) status = bb_search_propose(search, err);
-    g_autoptr(GArray) places = places_to_try(search, first);
+    double rival;
+    g_autoptr(GArray) places = places_to_try(search, first, &rival);
     search->done_to +=
         (SEARCH_DONE - search->done_to) * fmin(ROUND_SHARE / (1 - search->spent / search->limit), 0.7);
     search->rounds++;
     status = try_candidates(search, places, status, &trial, err);
-    if (!search->has_stopped) take_best(search, places, &trial);
+    if (!search->has_stopped) take_best(search, places, &trial, rival);
     g_free(trial.saved);
     return status;
 }
@@ -196,25 +221,28 @@ static bb_status explain_empty_plan(const bb_plan_search *search, bb_error *err)
     if (search->candidates->len > 0) {
         return bb_fail(
             err, BB_BAD_INPUT,
-            "none of the %u lines tried clearly saved anything in %d fires, so no plan was stored; try a "
-            "larger --width, or a larger limit",
+            "none of the %u lines tried clearly saved anything in %d fires, so no plan was stored; give "
+            "more --search-fires, a larger --width, or a larger limit",
             search->candidates->len, search->fires);
     }
-    return bb_fail(err, BB_BAD_INPUT,
-                   "no line of at most %.0f m joins two anchors across the paths of these fires%s; give a "
-                   "larger limit, a larger --max-slope, or --anchors none",
-                   search->limit / search->price_per_m,
-                   bb_aim_of(search) == BB_AREA ? "" : " to what they harm, if they harm anything");
+    return bb_fail(
+        err, BB_BAD_INPUT,
+        "no line of at most %.0f m %s across the paths of these fires%s; give a larger limit%s%s or a larger "
+        "--max-slope",
+        search->limit / search->price_per_m, search->has_open_ends ? "can be built" : "joins two anchors",
+        bb_aim_of(search) == BB_AREA ? "" : " to what they harm, if they harm anything",
+        search->has_open_ends ? "" : ", --anchors none", search->def->exclude ? ", less to --exclude" : "");
 }
 
 bb_status bb_search_run(bb_plan_search *search, bb_status so_far, bb_error *err) {
     bb_status status = learn_flows(search, so_far, err);
     search->stage = "trying breaks";
     status = rank_candidates(search, status, err);
-    for (int before = -1; !search->has_stopped && (int)search->chosen->len > before &&
-                          search->rounds < MOST_ROUNDS &&
-                          search->limit - search->spent > LEAST_LEFT * search->limit;) {
+    int before = -1, up_to_date = 0;  // as the last round began
+    while (!search->has_stopped && is_worth_a_round(search, (int)search->chosen->len > before,
+                                                    count_up_to_date(search) > up_to_date)) {
         const int now = (int)search->chosen->len;
+        up_to_date = count_up_to_date(search);
         status = play_round(search, MAX(before, 0), status, err);
         before = now;
     }

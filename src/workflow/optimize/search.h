@@ -17,6 +17,8 @@ typedef struct {
     double price;  // in metres or in money, as the limit is
     bb_anchor_kind ends[2];
     bb_interval alone;  // its change to the search's fires, as first tried
+    double saves;       // in the mean of those fires, as last tried
+    int tried_after;    // how many had been chosen by then
     int order;          // of choosing, from 1; 0 if it was not chosen
 } bb_candidate;
 
@@ -39,6 +41,7 @@ typedef struct {
     bb_flows flows;
     bb_vector *building_at;
     bb_line_ground ground;
+    bool has_open_ends;  // a line needs no anchor
     double price_per_m;
 
     const char *stage;
@@ -70,8 +73,11 @@ bb_status bb_search_propose(bb_plan_search *search, bb_error *err);
 
 void bb_search_choose(bb_plan_search *search, int candidate);
 
-// Places of candidates that have been tried, by what each saved alone for its price.
-void bb_search_sort_by_yield(const bb_plan_search *search, GArray *places);
+// What a candidate that has been tried saves for its price: `alone`, or else as it was last tried.
+double bb_yield_of(const bb_candidate *candidate, bool alone);
+
+// Places of such candidates, the best first.
+void bb_search_sort_by_yield(const bb_plan_search *search, bool alone, GArray *places);
 
 // The first `count` that were chosen, and then the candidate `extra` unless it is -1. The array only borrows
 // what it holds.

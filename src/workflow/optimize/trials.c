@@ -1,5 +1,6 @@
 // A trial is a comparison of plans that are made for it, on the land that the search has read.
 #include "gis/geometry.h"
+#include "src/workflow/draws/draws.h"
 #include "src/workflow/optimize/search.h"
 #include "src/workflow/report.h"
 
@@ -48,15 +49,23 @@ static bb_status mark_additions(const bb_plan_search *search, const bb_trial_def
     return status;
 }
 
+// The points of --ignitions are lit in turn by a fire's number, and the search keeps to those of the fresh
+// fires.
+static int number_of_search_fire(const bb_plan_search *search, int fire) {
+    const GArray *points = search->land.draws->points;
+    const int lap = points ? (int)points->len : 1, lit = MIN(lap, search->land.fires),
+              laps = FIRST_SEARCH_FIRE / lap;
+    return (laps + fire / lit % laps) * lap + fire % lit;
+}
+
 static GArray *choose_fires(const bb_plan_search *search, const bb_trial_def *def, const GArray *boxes) {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int));
     for (int fire = 0; fire < (def->fires == BB_FRESH_FIRES ? search->land.fires : search->fires); fire++) {
         bool is_wanted = def->fires != BB_NEAR_SEARCH_FIRES;
         for (guint n = 0; !is_wanted && n < boxes->len; n++)
             is_wanted = bb_flows_reach(&search->flows, fire, g_array_index(boxes, bb_cell_box, n));
-        if (is_wanted)
-            g_array_append_vals(numbers,
-                                &(int){def->fires == BB_FRESH_FIRES ? fire : FIRST_SEARCH_FIRE + fire}, 1);
+        const int number = def->fires == BB_FRESH_FIRES ? fire : number_of_search_fire(search, fire);
+        if (is_wanted) g_array_append_val(numbers, number);
     }
     return numbers;
 }
