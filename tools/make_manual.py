@@ -78,7 +78,8 @@ def read_command(program: str, name: str) -> Command:
     about, rest = printed(program, name, "--help").split("\n\nOptions:\n")
     table, example = rest.split("\n\nExample:\n")
     usage, *paragraphs = about.split("\n\n")
-    options = [Option(*re.split(r"\s{2,}", row.strip(), maxsplit=1)) for row in table.splitlines()]
+    rows = [row.strip() for row in table.splitlines() if row.startswith("  ")]  # the others are headings
+    options = [Option(*re.split(r"\s{2,}", row, maxsplit=1)) for row in rows]
     return Command(name, usage.split(maxsplit=3)[3], paragraphs, options, example.rstrip())
 
 

@@ -38,31 +38,50 @@ static GStrv repeat_list_options(char **words, const cli_option *options) {
     return g_strv_builder_end(repeated);
 }
 
-static GOptionContext *new_context(const cli_command *command, const cli_option *options, slot *slots) {
-    g_autofree char *usage = g_strdup_printf("%s %s", command->name, command->arguments);
-    GOptionContext *context = g_option_context_new(usage);
+static bool is_heading(const cli_option *option) {
+    return !*option->name;
+}
+
+static GOptionContext *new_context(const cli_option *options, slot *slots) {
+    GOptionContext *context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);  // GOption's own would exit, and recode the text
     for (size_t i = 0; options[i].name; i++) {
+        if (is_heading(&options[i])) continue;
         const bool is_flag = options[i].kind == CLI_FLAG;
         const GOptionEntry entries[] = {
             {.long_name = options[i].name,
              .arg = is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
-             .arg_data = is_flag ? (void *)&slots[i].is_set : (void *)&slots[i].values,
-             .description = options[i].help,
-             .arg_description = options[i].placeholder},
+             .arg_data = is_flag ? (void *)&slots[i].is_set : (void *)&slots[i].values},
             {0}};
         g_option_context_add_main_entries(context, entries, NULL);
     }
     return context;
 }
 
-static void print_help(const cli_command *command, GOptionContext *context) {
+// A long list of choices pushes only its own line to the right.
+static void print_option(const char *spelling, const char *help) {
+    printf("  %-28s  %s\n", spelling, help);
+}
+
+static void print_help(const cli_command *command, const cli_option *options) {
     printf("Usage: backburn %s %s [OPTION...]\n\n%s\n\n", command->name, command->arguments,
            command->summary);
     if (command->details) printf("%s\n\n", command->details);
-    // GOption's text is its own usage line, an empty line, and then the table of options.
-    g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
-    printf("%s\n\nExample:\n", g_strstrip(strstr(help, "\n\n")));
+    puts("Options:");
+    for (const cli_option *option = options; option->name; option++) {
+        if (is_heading(option)) {
+            printf("\n%s:\n", option->help);
+            continue;
+        }
+        g_autofree char *spelling =
+            g_strconcat("--", option->name, option->placeholder ? "=" : NULL, option->placeholder, NULL);
+        print_option(spelling, option->help);
+    }
+    if (options->name) putchar('\n');
+    print_option("--json", "print the report as JSON");
+    print_option("--progress", "print lines of progress on stderr, for programs");
+    print_option("-h, --help", "show this help");
+    puts("\nExample:");
     g_auto(GStrv) lines = g_strsplit(command->example, "\n", -1);
     for (char **line = lines; *line; line++) printf("  %s\n", *line);
 }
@@ -110,13 +129,12 @@ bb_status cli_parse(cli_call *call, const cli_option *options, int min_arguments
     while (options[count].name) count++;
     g_autoptr(GArray) storage = g_array_new(FALSE, TRUE, sizeof(slot));
     slot *slots = &g_array_index(g_array_set_size(storage, count + 1), slot, 0);
-    g_autoptr(GOptionContext) context = new_context(call->command, options, slots);
+    g_autoptr(GOptionContext) context = new_context(options, slots);
     gboolean wants_json = FALSE, wants_progress = FALSE, wants_help = FALSE;
     const GOptionEntry common[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &wants_json, "Print the report as JSON", NULL},
-        {"progress", 0, 0, G_OPTION_ARG_NONE, &wants_progress,
-         "Print lines of progress on stderr, for programs", NULL},
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &wants_json, NULL, NULL},
+        {"progress", 0, 0, G_OPTION_ARG_NONE, &wants_progress, NULL, NULL},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, NULL, NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->arguments, NULL, NULL},
         {0}};
     g_option_context_add_main_entries(context, common, NULL);
@@ -137,7 +155,7 @@ bb_status cli_parse(cli_call *call, const cli_option *options, int min_arguments
         if (status == BB_OK) status = take_values(&options[i], slots[i].values, err);
     }
     if (wants_help) {
-        print_help(call->command, context);
+        print_help(call->command, options);
         call->showed_help = true;
         return BB_CANCELLED;
     }

@@ -36,6 +36,9 @@ typedef struct {
     const char *help;
 } cli_option;
 
+// A row that is no option, but starts a part of --help.
+#define CLI_HEADING(title) ((cli_option){.name = "", .help = (title)})
+
 typedef struct cli_call cli_call;
 
 typedef struct {

@@ -11,9 +11,9 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
     bb_behave_def def = bb_default_behave_def();
     const cli_option options[] = {
         {"crown-method", CLI_CHOICE, &def.crown_method, "scott-reinhardt|finney|cruz",
-         "For crown (default scott-reinhardt)"},
+         "for crown (default: scott-reinhardt)"},
         {"fuel-models", CLI_TEXT, &def.fuel_models, "F",
-         "For surface and crown: custom fuel models, from an .fmd file or a CSV table"},
+         "for surface and crown: custom fuel models, from an .fmd file or a CSV table"},
         {0}};
     const bb_status status = cli_parse(call, options, 2, 2, err);
     if (status != BB_OK) return status;

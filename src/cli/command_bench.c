@@ -14,7 +14,7 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
     bb_backend_kind backend = BB_BACKEND_AUTO;
     int threads = 0;
     const cli_option options[] = {{"backend", CLI_CHOICE, &backend, "auto|cpu|cuda",
-                                   "Where to compute (default auto: CUDA if a card answers)"},
+                                   "where to compute (default: CUDA if a card answers)"},
                                   {"threads", CLI_COUNT, &threads, "N", "CPU threads (default: every core)"},
                                   {0}};
     bb_status status = cli_parse(call, options, 0, 2, err);

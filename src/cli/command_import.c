@@ -25,6 +25,7 @@ static void take_if_number(const char **text, cli_kind kind, double *value) {
 static bb_status parse(cli_call *call, const cli_option *of_map, bb_inventory_def *def, bb_error *err) {
     const char *origin = NULL;
     const cli_option options[] = {
+        CLI_HEADING("Inventories of the forest"),
         {"stands", CLI_TEXT, &def->stands, "F", "polygons with a species, an age, a height and so on"},
         {"trees", CLI_TEXT, &def->trees, "F", "mapped trees, or sampled ones with expansion factors"},
         {"trees-area", CLI_TEXT, &def->trees_area, "F",
@@ -72,6 +73,12 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
         {"fuel-models", CLI_TEXT, &def.fuel_models, "F",
          "custom fuel models: .fmd, a FARSITE input file or CSV"},
         {"landscape", CLI_TEXT, &def.landscape, "F", "an .lcp file or a LANDFIRE stack, zipped or not"},
+        {"area", CLI_TEXT, &def.area, "F", "keep only the ground inside these polygons"},
+        {"cell", CLI_LENGTH, &def.cell_m, "M", "the cell size (default: the fuel's own, 30 m or 10 m)"},
+        {"crs", CLI_TEXT, &def.crs, "CRS", "the project's projection (default: the fuel's own, or UTM)"},
+        {"source-crs", CLI_TEXT, &def.source_crs, "CRS", "the coordinate system of inputs that state none"},
+        {"replace", CLI_FLAG, &def.replace, NULL, "discard an existing project, with its plans and runs"},
+        CLI_HEADING("The canopy"),
         {"canopy-cover", CLI_TEXT, &def.canopy_cover, "F",
          "canopy cover in percent; give all four layers or none"},
         {"canopy-height", CLI_TEXT, &def.canopy_height, "F|M", "canopy height, or one to assume"},
@@ -79,11 +86,13 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
         {"canopy-density", CLI_TEXT, &def.canopy_density, "F|KG_M3", "canopy bulk density, or one to assume"},
         {"canopy-units", CLI_CHOICE, &def.canopy_units, "landfire|metric",
          "default: metric, but landfire in a stack"},
+        CLI_HEADING("Roads and water"),
         {"roads", CLI_TEXT, &def.roads, "F", "lines and polygons that are barriers to fire"},
         {"water", CLI_TEXT, &def.water, "F", "rivers and lakes, likewise"},
         {"road-width", CLI_LENGTH, &def.road_width_m, "M",
          "of lines with no width or known class (default: 4)"},
         {"water-width", CLI_LENGTH, &def.water_width_m, "M", "likewise (default: 3)"},
+        CLI_HEADING("Assets and buildings"),
         {"assets", CLI_TEXT, &def.assets, "F", "points, lines and polygons that fire can harm"},
         {"asset-value", CLI_NUMBER, &def.asset_value, "X", "of assets with no field `value` (default: 1)"},
         {"asset-loss", CLI_TEXT, &loss, "PCTS",
@@ -94,11 +103,6 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
         {"surface-model", CLI_TEXT, &def.surface_model, "F",
          "roofs and ground, for storeys that no field gives"},
         {"storeys", CLI_COUNT, &def.storeys, "N", "where neither does (default: 1)"},
-        {"area", CLI_TEXT, &def.area, "F", "keep only the ground inside these polygons"},
-        {"cell", CLI_LENGTH, &def.cell_m, "M", "the cell size (default: the fuel's own, 30 m or 10 m)"},
-        {"crs", CLI_TEXT, &def.crs, "CRS", "the project's projection (default: the fuel's own, or UTM)"},
-        {"source-crs", CLI_TEXT, &def.source_crs, "CRS", "the coordinate system of inputs that state none"},
-        {"replace", CLI_FLAG, &def.replace, NULL, "discard an existing project, with its plans and runs"},
         {0}};
     const bb_status status = parse(call, options, &def.inventory, err);
     if (status != BB_OK) return status;

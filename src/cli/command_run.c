@@ -14,7 +14,8 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
     const cli_option options[] = {
         {"out", CLI_TEXT, &def.out, "DIR", "the folder for the results; an earlier run's is replaced"},
         {"plan", CLI_TEXT, &def.plan, "NAME", "treat the land by this plan, for this run only"},
-        {"perimeters", CLI_TEXT, &def.perimeters, "LIST", "also write them as some of geojson,shp,kml"},
+        {"perimeters", CLI_TEXT, &def.perimeters, "LIST",
+         "also write the perimeters as some of geojson,shp,kml"},
         {"fields", CLI_DURATION, &def.fields_every_s, "TIME",
          "coupled: write the 3D air to air.nc this often, such as 30s"},
         {"no-record", CLI_FLAG, &def.no_record, NULL,
@@ -65,9 +66,12 @@ static void print_buildings(const json_t *buildings) {
 
 static void print(const json_t *report) {
     const json_t *settings = json_object_get(report, "settings");
-    const int decimals = cli_number(report, "burned_ha") < 1 ? 4 : 2;
-    printf("Burned %.*f ha in %g min, plan %s.\n", decimals, cli_number(report, "burned_ha"),
-           cli_number(report, "simulated_s") / 60, cli_text(report, "plan"));
+    const int decimals = cli_number(report, "burned_ha") < 0.05 ? 4 : 2;
+    const char *plan = cli_text(report, "plan");
+    const bool is_untreated = g_str_equal(plan, "baseline");
+    printf("Burned %.*f ha in %g min, %s%s.\n", decimals, cli_number(report, "burned_ha"),
+           cli_number(report, "simulated_s") / 60, is_untreated ? "on untreated land" : "with the plan ",
+           is_untreated ? "" : plan);
     printf("  Fire       %.*f ha surface, %.*f ha passive crown, %.*f ha active crown\n", decimals,
            cli_number(report, "surface_ha"), decimals, cli_number(report, "passive_crown_ha"), decimals,
            cli_number(report, "active_crown_ha"));

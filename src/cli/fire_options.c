@@ -64,6 +64,7 @@ static bb_status parse(cli_call *call, const cli_option *options, const cli_opti
     const cli_option duration[] = {
         {"duration", CLI_DURATION, &def->duration_s, "TIME", "how long a fire burns, such as 4h"}, {0}};
     const cli_option model[] = {
+        CLI_HEADING("The model"),
         {"model", CLI_CHOICE, &def->model, "front|coupled|cells",
          "a landscape; a window of it tree by tree; or a rule for training (front)"},
         {"year", CLI_WHOLE, &def->forest.year, "N",
@@ -71,38 +72,39 @@ static bb_status parse(cli_call *call, const cli_option *options, const cli_opti
         {"state", CLI_COUNT, &def->forest.state, "ID", "or that state, where a year has several"},
         {"plan-year", CLI_WHOLE, &def->forest.plan_year, "N",
          "when the plans were carried out; they regrow since (0)"},
+        CLI_HEADING("Embers, breaches and crown fire"),
         {"no-spotting", CLI_FLAG, &def->no_spotting, NULL, "no embers"},
         {"embers-per-tonne", CLI_NUMBER, &def->embers_per_tonne, "N", "of the fuel in an intense fire (2)"},
         {"no-breach", CLI_FLAG, &def->no_breach, NULL,
          "front, cells: flames never cross a break, a road or water"},
         {"crown-method", CLI_CHOICE, &def->crown_method, "scott-reinhardt|finney|cruz",
-         "front: (scott-reinhardt; cruz with --focus)"},
+         "front: of crown fire (scott-reinhardt; cruz with --focus)"},
         {"no-crown", CLI_FLAG, &def->no_crown, NULL, "front: no crown fire"},
         {"no-wind-limit", CLI_FLAG, &def->no_wind_limit, NULL,
          "front: drop Rothermel's limit on the wind's effect"},
-        {"focus", CLI_TEXT, &def->focus, "F",
-         "front, in `run`: polygons that `coupled` burns, with its flags"},
+        CLI_HEADING("The coupled model"),
+        {"focus", CLI_TEXT, &def->focus, "F", "in `run`: polygons that it burns inside a landscape fire"},
         {"window", CLI_TEXT, &window, "M|F",
-         "coupled: the side of a square around the ignition (2000; gas 200), or a polygon's box"},
-        {"air-cell", CLI_LENGTH, &def->air_cell_m, "M",
-         "coupled: the width of the air's cells (by the window)"},
+         "the side of a square around the ignition (2000; gas 200), or a polygon's box"},
+        {"air-cell", CLI_LENGTH, &def->air_cell_m, "M", "the width of the air's cells (by the window)"},
         {"air-top", CLI_LENGTH, &def->air_top_m, "M",
-         "coupled: the air's height over the lowest ground (by the window and clouds)"},
+         "the air's height over the lowest ground (by the window and clouds)"},
         {"sounding", CLI_TEXT, &def->sounding, "F",
-         "coupled: the air aloft, as a CSV or a Wyoming list (standard atmosphere)"},
+         "the air aloft, as a CSV or a Wyoming list (standard atmosphere)"},
         {"heating", CLI_CHOICE, &def->heating, "rays|gas",
-         "coupled: gas needs air cells of at most 2 m, and is not calibrated (rays)"},
+         "gas needs air cells of at most 2 m, and is not calibrated (rays)"},
         {"vorticity-confinement", CLI_NUMBER, &def->vorticity_confinement, "EPS",
-         "coupled: 0 to 1; not calibrated (0)"},
+         "0 to 1; not calibrated (0)"},
         {"modules-per-tree", CLI_COUNT, &def->modules_per_tree, "N",
-         "coupled: 1 to 100 (as calibrated: 1.5-3 m a module)"},
+         "1 to 100 (as calibrated: 1.5-3 m a module)"},
+        CLI_HEADING("Other"),
         {"source-crs", CLI_TEXT, &def->source_crs, "CRS", "of the files that state none"},
         {"seed", CLI_SEED, &def->seed, "N", "of the random numbers (1)"},
         {"backend", CLI_CHOICE, &def->backend, "auto|cpu|cuda", "where to compute (auto)"},
         {"threads", CLI_COUNT, &def->threads, "N", "on the CPU (every core)"},
         {0}};
     const cli_option *const groups[] = {
-        options, of_places, duration, cli_weather_options(&weather, &def->weather, fires), model, NULL};
+        options, duration, of_places, cli_weather_options(&weather, &def->weather, fires), model, NULL};
     bb_status status = cli_parse_groups(call, groups, arguments, arguments, err);
     if (status == BB_OK && window) status = read_window(window, def, err);
     return status == BB_OK ? cli_weather_finish(&weather, err) : status;
@@ -113,6 +115,7 @@ bb_status cli_parse_run(cli_call *call, const cli_option *options, bb_run_def *d
     const cli_option places[] = {
         {"ignite", CLI_REPEATED, &ignite, "LON,LAT|F",
          "a point in degrees, or a file of points, lines or perimeters"},
+        CLI_HEADING("Drops"),
         {"water-drop", CLI_REPEATED, &water, "LON,LAT|F",
          "water on a point, or on points, lines and polygons"},
         {"retardant-drop", CLI_REPEATED, &retardant, "LON,LAT|F", "the same with retardant"},
@@ -135,6 +138,7 @@ bb_status cli_parse_fires(cli_call *call, const cli_option *options, int argumen
                           bb_fires_def *fires, bb_error *err) {
     const char *const *ignite = NULL;
     const cli_option of_fires[] = {
+        CLI_HEADING("The fires"),
         {"fires", CLI_COUNT, &fires->count, "N",
          "how many (1000; 100 with --ignite; one a point with --ignitions)"},
         {"ignite-area", CLI_TEXT, &fires->ignite_area, "F", "polygons in which fires start (the whole map)"},

@@ -95,8 +95,9 @@ void cli_print_basis(const json_t *report) {
     }
     if (!isnan(cli_number(report, "resumed_at_fire")))
         printf("  Resumed    after the %.0f fires that were saved\n", cli_number(report, "resumed_at_fire"));
-    printf("  Computed   in %.1f s, by %.0f process(es) of %.0f thread(s)\n", cli_number(report, "compute_s"),
-           cli_number(report, "processes"), cli_number(report, "threads"));
+    printf("  Computed   in %.1f s, by %.0f process%s of %.0f thread%s\n", cli_number(report, "compute_s"),
+           cli_number(report, "processes"), cli_number(report, "processes") == 1 ? "" : "es",
+           cli_number(report, "threads"), cli_number(report, "threads") == 1 ? "" : "s");
     const json_t *burns = json_object_get(report, "burns");
     if (burns) {
         printf("  Burned     %.0f times on the %s back end, and %.0f on the CPU\n",

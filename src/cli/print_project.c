@@ -61,9 +61,10 @@ void cli_print_assets(const json_t *layers) {
 void cli_print_buildings(const json_t *layers) {
     const json_t *layer = json_object_get(layers, "buildings");
     if (!(cli_number(layer, "features") > 0)) return;
-    printf("Buildings: %.0f (%.0f secure, %.0f wooden, %.0f shanty), of up to %.0f storey(s).\n",
+    printf("Buildings: %.0f (%.0f secure, %.0f wooden, %.0f shanty), of up to %.0f %s.\n",
            cli_number(layer, "features"), cli_number(layer, "secure"), cli_number(layer, "wooden"),
-           cli_number(layer, "shanty"), cli_number(layer, "most_storeys"));
+           cli_number(layer, "shanty"), cli_number(layer, "most_storeys"),
+           cli_number(layer, "most_storeys") == 1 ? "storey" : "storeys");
 }
 
 void cli_print_crews(const json_t *report) {
@@ -99,8 +100,8 @@ void cli_print_plans(const json_t *report) {
                                          {"features", "features", 0},
                                          {"length m", "length_m", 0},
                                          {"treated ha", "treated_ha", 2},
-                                         {"trees cut", "trees_cut", 0},
-                                         {"kept", "trees_kept", 0},
+                                         {"marked to cut", "trees_cut", 0},
+                                         {"to keep", "trees_kept", 0},
                                          {"cost", "cost", 2},
                                          {0}};
     const json_t *plans = json_object_get(report, "plans");

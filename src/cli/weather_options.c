@@ -13,12 +13,13 @@ const cli_option *cli_weather_options(cli_weather *weather, bb_weather_def *def,
         .def = def,
         .fires = fires,
         .rows = {
+            CLI_HEADING("The weather"),
             {"wind", CLI_TEXT, &weather->wind, "SPEED",
              fires ? "the open wind, such as 30km/h or 20mph, or a range: 20..40km/h"
                    : "the open wind, such as 30km/h, 8m/s or 20mph"},
             {"wind-from", CLI_TEXT, &weather->wind_from, "DEG",
-             fires ? "its bearing on true north, or a clockwise range: 220..280"
-                   : "its bearing on true north: 270 blows toward the east"},
+             fires ? "where it comes from, on true north, or a clockwise range: 220..280"
+                   : "where it comes from, on true north: 270 blows toward the east"},
             {"wind-height", CLI_CHOICE, &def->wind_height, "10m|20ft",
              "its height above the vegetation (10m)"},
             {"terrain-wind", CLI_FLAG, &def->terrain_wind, NULL, "let ridges and valleys shape the wind"},
