@@ -193,7 +193,7 @@ static bb_status read_answer(const char *folder, const char *name, bb_table *tab
     return bb_table_parse(called, text, (const char *[]){"id", "height_m", NULL}, table, err);
 }
 
-static bb_status read_forest(bb_woodland *wood, const char *folder, bb_error *err) {
+bb_status bb_woodland_read_answer(bb_woodland *wood, const char *folder, bb_error *err) {
     g_auto(bb_table) trees = {0}, stands = {0};
     bb_status status = read_answer(folder, "grown_trees.csv", &trees, err);
     if (status == BB_OK) status = read_answer(folder, "grown_stands.csv", &stands, err);
@@ -256,7 +256,7 @@ bb_status bb_woodland_grow_outside(bb_woodland *wood, const GArray *sites, const
     bb_status status = write_table(wood, folder, "trees", wood->trees.count, tree_row, err);
     if (status == BB_OK) status = write_table(wood, folder, "stands", wood->land.stand_count, stand_row, err);
     if (status == BB_OK) status = call(command, folder, years, wood->plots.year, err);
-    if (status == BB_OK) status = read_forest(wood, folder, err);
+    if (status == BB_OK) status = bb_woodland_read_answer(wood, folder, err);
     wood->plots.year += years;
     VSIRmdirRecursive(folder);
     return status;

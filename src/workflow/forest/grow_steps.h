@@ -27,4 +27,7 @@ bb_status bb_woodland_refresh(bb_woodland *wood, bb_error *err);
 bb_status bb_woodland_grow_outside(bb_woodland *wood, const GArray *sites, const char *command, int years,
                                    bb_error *err);
 
+// Takes the two tables that the program left in `folder`.
+bb_status bb_woodland_read_answer(bb_woodland *wood, const char *folder, bb_error *err);
+
 #endif
