@@ -94,11 +94,6 @@ void bb_prototypes_init(bb_prototypes *prototypes) {
     }
 }
 
-float bb_prototype_root_radius_m(const bb_prototype *prototype, float scale_m, float mass_kg,
-                                 float density_kg_m3) {
-    return mass_kg > 0 ? prototype->psi * sqrtf(3 * mass_kg / (pi * density_kg_m3 * scale_m)) : 0;
-}
-
 void bb_prototype_radii(const bb_prototype *prototype, float root_radius_m, float *radii_m) {
     radii_m[0] = root_radius_m;
     for (int i = 1; i < prototype->node_count; i++) {

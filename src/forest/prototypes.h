@@ -59,10 +59,6 @@ static inline float bb_prototype_volume_m3(const bb_prototype *prototype, float 
     return (float)(M_PI / 3) * scale_m * root_radius_m * root_radius_m / (prototype->psi * prototype->psi);
 }
 
-// Eq. 11: the root radius at which an instance weighs `mass_kg`; 0 once nothing is left.
-float bb_prototype_root_radius_m(const bb_prototype *prototype, float scale_m, float mass_kg,
-                                 float density_kg_m3);
-
 // Eq. 12: the radius at each node.
 void bb_prototype_radii(const bb_prototype *prototype, float root_radius_m, float *radii_m);
 

@@ -82,7 +82,3 @@ const bb_species *bb_species_by_code(const char *code) {
     }
     return NULL;
 }
-
-const char *bb_growth_form_name(bb_growth_form form) {
-    return form == BB_FORM_CONIFER ? "conifer" : form == BB_FORM_BROADLEAF ? "broadleaf" : "shrub";
-}

@@ -37,7 +37,4 @@ static inline bool bb_is_mixed(int species_id) {
     return bb_species_or_conifer(species_id)->group_id == BB_SPECIES_MIXED;
 }
 
-// "conifer", "broadleaf" or "shrub".
-const char *bb_growth_form_name(bb_growth_form form);
-
 #endif

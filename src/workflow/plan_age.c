@@ -19,7 +19,7 @@ static bb_status warn_of_marks(bb_db *db, const char *name, const bb_plan_shape 
 bb_status bb_plan_shape_age(bb_db *db, const char *name, int years, bb_plan_shape *shape, json_t *report,
                             bb_error *err) {
     bb_regrowth regrowth = {0};
-    bb_status status = warn_of_marks(db, name, shape, report, err);
+    bb_status status = shape->lacks_marks ? BB_OK : warn_of_marks(db, name, shape, report, err);
     if (years > 0 && shape->cuts->len) {
         bb_report_warn(report,
                        "The gaps of the single trees that plan '%s' cuts never close here, so it fades too "

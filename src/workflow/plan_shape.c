@@ -347,6 +347,7 @@ bb_status bb_plan_shape_make(bb_db *db, const char *name, const char *origin, co
     bb_status status = bb_db_read_fuel_models(db, &plan.custom, err);
     if (status == BB_OK) status = build(&plan, treatments, marks, shape, report, err);
     free(plan.custom.models);
+    shape->lacks_marks = !marks;
     if (status == BB_OK && shape->trees_cut > 0) status = weigh_cuts(db, shape, err);
     if (plan.fuels_clash) {
         bb_report_warn(report,

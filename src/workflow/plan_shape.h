@@ -29,6 +29,7 @@ typedef struct {
     GArray *marks;  // of bb_marked_tree, in order of tree id: see bb_mark_among
     GArray *cuts;   // of bb_cut_cell
     size_t trees_cut, trees_kept;  // by its marks
+    bool lacks_marks;              // it was made without any, whatever the project has under its name
     unsigned actions;              // all that its features have: see plan_rules.h
     size_t features;
     double length_m, treated_ha;

@@ -67,7 +67,8 @@ static void check_burning_limb(const bb_prototype *prototype) {
     }
     for (int halvings = 0; halvings < 12; halvings++) {
         const float mass_kg = ldexpf(8, -halvings);
-        const float radius_m = bb_prototype_root_radius_m(prototype, scale_m, mass_kg, density_kg_m3);
+        const float radius_m =
+            prototype->psi * sqrtf(3 * mass_kg / ((float)M_PI * density_kg_m3 * scale_m));  // Eq. 11
         solid limb = {0};
         add_part(&limb,
                  &(bb_tree_part){.prototype = prototype, .length_m = scale_m, .root_radius_m = radius_m});
@@ -75,7 +76,6 @@ static void check_burning_limb(const bb_prototype *prototype) {
         CHECK_RELATIVE(bb_prototype_volume_m3(prototype, scale_m, radius_m), limb.m3, 1e-5);
         CHECK_RELATIVE(bb_prototype_area_m2(prototype, scale_m, radius_m), limb.m2, 1e-5);
     }
-    CHECK(bb_prototype_root_radius_m(prototype, scale_m, -1, density_kg_m3) == 0);
 }
 
 static void radii_from_a_mass_give_cones_of_that_mass(void) {

@@ -262,6 +262,7 @@ def test_replacing_a_plan_tells_of_its_marks(backburn, tmp_path):
     query(site.project, "INSERT INTO marks (plan, tree_id, mark) SELECT 'best', id, 'cut' FROM trees LIMIT 2")
     report = backburn.json(*command(site, length=800, anchors="none", fires=5, search_fires=100))
     assert "the marks of the plan that was replaced are gone: it had 2" in report["warnings"]
+    assert not [warning for warning in report["warnings"] if "they died" in warning]
 
 
 @pytest.mark.parametrize("aim", ["loss", "assets"])

@@ -64,12 +64,6 @@ static inline int bb_period_at(const bb_weather_series *series, double time_s) {
     return low;
 }
 
-// One wind and one moisture, everywhere and throughout.
-static inline bool bb_weather_is_steady(const bb_weather_series *series) {
-    return series->count == 1 && !series->periods[0].wind_map && !series->periods[0].paused &&
-           !series->start_excess;
-}
-
 // The time-lag law is linear, so a fuel's own starting moisture fades at the same rate whatever the weather.
 static inline bb_moisture bb_moisture_of_fuel(const bb_weather_series *series, int period, int fuel) {
     const bb_moisture usual = series->periods[period].weather.moisture;
