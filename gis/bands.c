@@ -31,6 +31,14 @@ static bool matches(const char *pattern, const char *text) {
     return g_regex_match_simple(pattern, valid, G_REGEX_CASELESS, 0);
 }
 
+bool bb_name_is_of_layer(const char *name, bb_layer_kind kind) {
+    return matches(layers[kind].band_pattern, name);
+}
+
+bool bb_name_is_of_40_models(const char *name) {
+    return matches("(fm|f)_?40", name);
+}
+
 static const char *band_name(GDALDatasetH dataset, int band) {
     return GDALGetDescription(GDALGetRasterBand(dataset, band));
 }
@@ -44,12 +52,12 @@ static char *list_bands(GDALDatasetH dataset) {
     return g_string_free(list, FALSE);
 }
 
-// How many bands are named for a layer, and the last of them. `also` is a pattern that they must match too.
-static int count_named(GDALDatasetH dataset, bb_layer_kind kind, const char *also, int *found) {
+// How many bands are named for a layer, and the last of them.
+static int count_named(GDALDatasetH dataset, bb_layer_kind kind, bool of_40_models, int *found) {
     int count = 0;
     for (int band = 1; band <= GDALGetRasterCount(dataset); band++) {
         const char *name = band_name(dataset, band);
-        if (!matches(layers[kind].band_pattern, name) || !matches(also, name)) continue;
+        if (!bb_name_is_of_layer(name, kind) || (of_40_models && !bb_name_is_of_40_models(name))) continue;
         *found = band;
         count++;
     }
@@ -60,8 +68,8 @@ static int count_named(GDALDatasetH dataset, bb_layer_kind kind, const char *als
 static bb_status find_named(GDALDatasetH dataset, const char *path, bb_layer_kind kind, int *band,
                             bb_error *err) {
     *band = 0;
-    if (count_named(dataset, kind, "", band) <= 1) return BB_OK;
-    if (kind == BB_LAYER_FUEL && count_named(dataset, kind, "(fm|f)_?40", band) == 1) return BB_OK;
+    if (count_named(dataset, kind, false, band) <= 1) return BB_OK;
+    if (kind == BB_LAYER_FUEL && count_named(dataset, kind, true, band) == 1) return BB_OK;
     g_autofree char *bands = list_bands(dataset);
     return bb_fail(err, BB_BAD_INPUT,
                    "%s has more than one band of %s; keep the bands that you want with gdal_translate -b. "

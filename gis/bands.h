@@ -23,6 +23,10 @@ static inline bool bb_layer_is_canopy(bb_layer_kind kind) {
 // Such as "canopy height".
 const char *bb_layer_name(bb_layer_kind kind);
 
+// Whether a band's or a file's name says that it holds that layer; and Scott and Burgan's fuel models.
+bool bb_name_is_of_layer(const char *name, bb_layer_kind kind);
+bool bb_name_is_of_40_models(const char *name);
+
 // The band of a file that was given for one layer: its only band, or the one named for that layer.
 bb_status bb_band_of_file(GDALDatasetH dataset, const char *path, bb_layer_kind kind, int *band,
                           bb_error *err);

@@ -27,6 +27,24 @@ static bool has_features(OGRLayerH layer) {
     return first != NULL;
 }
 
+static bb_status refuse_without_features(GDALDatasetH dataset, const char *file, bb_error *err) {
+    OGRLayerH table = GDALDatasetGetLayerCount(dataset) == 1 ? GDALDatasetGetLayer(dataset, 0) : NULL;
+    if (!table || OGR_L_GetGeomType(table) != wkbNone) {
+        return bb_fail(err, BB_BAD_INPUT,
+                       "%s holds no features with a geometry; if you drew some, save the layer's edits first",
+                       file);
+    }
+    OGRFeatureDefnH fields = OGR_L_GetLayerDefn(table);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int i = 0; i < OGR_FD_GetFieldCount(fields); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "",
+                               OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(fields, i)));
+    return bb_fail(err, BB_BAD_INPUT,
+                   "%s is a table without a geometry; give it the columns lon and lat, x and y, or WKT, or "
+                   "of a Shapefile give the .shp. Its columns are: %s",
+                   file, names->str);
+}
+
 static bb_status choose_layer(GDALDatasetH dataset, const char *file, const char *name, OGRLayerH *layer,
                               bb_error *err) {
     *layer = name ? GDALDatasetGetLayerByName(dataset, name) : NULL;
@@ -38,11 +56,7 @@ static bb_status choose_layer(GDALDatasetH dataset, const char *file, const char
         names = CSLAddString(names, OGR_L_GetName(candidate));
         *layer = candidate;
     }
-    if (!names) {
-        return bb_fail(err, BB_BAD_INPUT,
-                       "%s holds no features with a geometry; if you drew some, save the layer's edits first",
-                       file);
-    }
+    if (!names) return refuse_without_features(dataset, file, err);
     g_autofree char *listed = g_strjoinv(", ", names);
     if (name)
         return bb_fail(err, BB_BAD_INPUT, "%s has no layer '%s'. Its layers are: %s", file, name, listed);
@@ -78,15 +92,29 @@ bool bb_vector_layer_states_crs(OGRLayerH layer) {
     return fmax(fmax(-box.MinX, box.MaxX), fmax(-box.MinY, box.MaxY)) <= 360;
 }
 
+// An example of a CRS would be copied, so it tells only what helps to find the right one.
+static bb_status refuse_without_crs(OGRLayerH layer, const char *source, const char *crs_wkt, bb_error *err) {
+    OGREnvelope box = {0};
+    const bool is_placed = OGR_L_GetExtent(layer, &box, TRUE) == OGRERR_NONE;
+    const bool fits_degrees =
+        is_placed && fmax(-box.MinX, box.MaxX) <= 360 && fmax(-box.MinY, box.MaxY) <= 90;
+    g_autofree char *map_crs = bb_crs_name(crs_wkt);
+    g_autofree char *hint =
+        fits_degrees ? g_strdup(". If they are longitude and latitude, that is --source-crs EPSG:4326")
+        : g_str_equal(crs_wkt, BB_CRS_LONLAT) ? g_strdup("")
+                                              : g_strdup_printf(". The map's own is %s", map_crs);
+    return bb_fail(err, BB_BAD_INPUT,
+                   "%s states no coordinate system (CRS) that fits its coordinates, which start at %.10g, "
+                   "%.10g; export it again with its CRS, or name that with --source-crs%s",
+                   source, box.MinX, box.MinY, hint);
+}
+
 bb_status bb_vector_layer_transform(OGRLayerH layer, const char *source, const char *source_crs,
                                     const char *crs_wkt, OGRCoordinateTransformationH *transform,
                                     bb_error *err) {
     if (!bb_vector_layer_states_crs(layer)) {
         if (source_crs) return bb_crs_transform(source_crs, crs_wkt, transform, err);
-        return bb_fail(err, BB_BAD_INPUT,
-                       "%s states no coordinate system (CRS) that fits its coordinates; export it again with "
-                       "its CRS, or name that with --source-crs, as in --source-crs EPSG:32611",
-                       source);
+        return refuse_without_crs(layer, source, crs_wkt, err);
     }
     g_auto(OGRSpatialReferenceH) target = NULL;
     const bb_status status = bb_crs_parse(crs_wkt, &target, err);

@@ -50,7 +50,9 @@ typedef struct {
     bool replace;  // an existing project, with its plans and runs
 
     const char *const *dem;  // tiles, ending in NULL
-    const char *cover, *fuel, *landscape;
+    const char *cover;
+    const char *fuel;         // a raster, or the number or code of one model for all the ground
+    const char *landscape;    // an .lcp file, a stack of bands, or a folder or archive of layers
     const char *cover_field;  // if `cover` is polygons: the field of their classes; NULL for a usual one
     const char *legend;       // a built-in name or a CSV file; with `fuel` or `landscape`, codes to change
     const char *canopy_cover, *canopy_height, *canopy_base, *canopy_density;  // all four or none

@@ -66,7 +66,15 @@ static const char *map_fault(const bb_import_def *def) {
         return "--landscape holds both elevation and fuel; leave out --dem, --cover and --fuel";
     }
     if (def->cover && def->fuel) return "give either --cover or --fuel, not both";
-    if (!def->landscape && !(has_dem && (def->cover || def->fuel))) {
+    if (has_dem && !def->cover && !def->fuel) {
+        return "a fire needs fuel: give --dem with --cover and --legend, or --dem with --fuel. If you have "
+               "no map of either, assume one model for all the ground, as in --fuel GS2";
+    }
+    if (!has_dem && (def->cover || def->fuel)) {
+        return "a fire needs terrain: add --dem with the heights of the same ground, such as tiles of SRTM "
+               "or the Copernicus DEM";
+    }
+    if (!has_dem && !def->landscape) {
         return "give --dem with --cover and --legend, or --dem with --fuel, or --landscape";
     }
     if (def->cover && !def->legend) {

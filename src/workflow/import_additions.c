@@ -87,6 +87,12 @@ static bb_status amend_stored_report(bb_db *db, json_t *stored, json_t *added, b
 
 // The project is closed again, since a layer to read may be in its own file.
 static bb_status peek_at_map(bb_import_job *job, bb_error *err) {
+    if (!g_file_test(job->def->project, G_FILE_TEST_EXISTS)) {
+        return bb_fail(err, BB_BAD_INPUT,
+                       "there is no project %s to add these layers to; check the path, or make it by also "
+                       "giving --dem with --cover or --fuel, or --landscape",
+                       job->def->project);
+    }
     g_autoptr(bb_db) db = NULL;
     const bb_status status = bb_db_open(job->def->project, BB_DB_READ, &db, err);
     if (status != BB_OK) return status;

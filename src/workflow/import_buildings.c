@@ -90,8 +90,8 @@ static void assume_storeys(const bb_import_job *job, json_t *part) {
         bb_report_assume(part, "Buildings whose storeys were taken from their height, at %g m each: %zu.",
                          BB_STOREY_M, from_height);
     if (assumed) {
-        bb_report_assume(part, "Buildings of unknown height, taken as having %d storey(s) (--storeys): %zu.",
-                         MAX(job->def->storeys, 1), assumed);
+        bb_report_assume(part, "Buildings of unknown height, taken as having %d storey%s (--storeys): %zu.",
+                         MAX(job->def->storeys, 1), job->def->storeys > 1 ? "s" : "", assumed);
     } else if (job->def->storeys) {
         bb_report_warn(part, "--storeys was not used: every building's storeys are known.");
     }

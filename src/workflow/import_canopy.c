@@ -25,8 +25,12 @@ static float *values_of(bb_landscape *land, bb_layer_kind kind) {
     return layers[kind - BB_LAYER_CANOPY_COVER];
 }
 
-static bool is_from_stack(const bb_import_job *job) {
+static bool is_from_landscape(const bb_import_job *job) {
     return !job->def->canopy_cover;
+}
+
+static bool is_from_stack(const bb_import_job *job) {
+    return is_from_landscape(job) && job->landscape_is_stack;
 }
 
 static const bb_band_unit *unit_of(const bb_import_job *job, const bb_raster *layer) {
@@ -34,7 +38,8 @@ static const bb_band_unit *unit_of(const bb_import_job *job, const bb_raster *la
     const bb_band_unit *declared = bb_band_declared_unit(layer->tiles[0].band, layer->kind);
     // The flag's two choices do not differ on cover, so it must not turn an .lcp's classes into percent.
     if (declared && (asked == BB_CANOPY_DEFAULT || layer->kind == BB_LAYER_CANOPY_COVER)) return declared;
-    const bool is_landfire = asked == BB_CANOPY_DEFAULT ? is_from_stack(job) : asked == BB_CANOPY_LANDFIRE;
+    const bool is_landfire =
+        asked == BB_CANOPY_DEFAULT ? is_from_landscape(job) : asked == BB_CANOPY_LANDFIRE;
     return is_landfire ? &measures[layer->kind].landfire : &measures[layer->kind].metric;
 }
 
@@ -166,7 +171,7 @@ bb_status bb_import_canopy(bb_import_job *job, bb_error *err) {
     const bb_raster *height = &job->layers[BB_LAYER_CANOPY_HEIGHT];
     if (took_default_units) {
         bb_report_assume(job->report, "The canopy was read in %s (--canopy-units).",
-                         is_from_stack(job) ? "LANDFIRE's units: m x 10 and kg/m3 x 100" : "m and kg/m3");
+                         is_from_landscape(job) ? "LANDFIRE's units: m x 10 and kg/m3 x 100" : "m and kg/m3");
     }
     if (!is_from_stack(job))
         bb_report_assume(job->report, "Where a canopy layer has no data, there are no trees.");

@@ -3,6 +3,7 @@
 
 #include "gis/align.h"
 #include "gis/voids.h"
+#include "gpu/physics/crown_fire.h"
 #include "gpu/physics/fuel_model.h"
 #include "src/forest/species.h"
 #include "src/workflow/class_census.h"
@@ -114,6 +115,40 @@ static void report_canopy_source(bb_import_job *job, size_t tree_cells) {
     }
 }
 
+enum { GALE_KM_H = 60 };
+
+// On level ground, with very dry fuel.
+static bool torches_in_a_gale(const bb_legend_class *class, const bb_fuel_model *model) {
+    bb_fire_site site = {.bed = bb_fuel_bed_of(model, (bb_moisture){0.03F, 0.04F, 0.05F, 0.3F, 0.6F}),
+                         .canopy = {class->canopy_cover_frac, class->canopy_height_m, class->canopy_base_m,
+                                    class->canopy_density_kg_m3},
+                         .foliar_moisture_frac = 1,
+                         .limit_wind = true};
+    site.midflame_share = bb_midflame_share(site.canopy, site.bed.depth_m);
+    const bb_vector wind_20ft_m_s = bb_vector_of(GALE_KM_H / 3.6F / BB_WIND_10M_PER_20FT, 0);
+    return bb_site_surface_fire(&site, wind_20ft_m_s).head_m_s >= bb_torching_m_s(&site);
+}
+
+// Conifers that our own guesses make proof against crown fire would be taken for a finding.
+static void report_safe_conifers(bb_import_job *job, const GArray *census) {
+    if (!bb_legend_is_builtin(job->def->legend) || bb_import_has(job, BB_LAYER_CANOPY_COVER)) return;
+    size_t cells = 0;
+    for (guint i = 0; i < census->len; i++) {
+        const bb_class_count *count = &g_array_index(census, bb_class_count, i);
+        const int species = count->tree_cells ? count->in_legend->species_id : 0;
+        if (species != BB_SPECIES_CONIFER && species != BB_SPECIES_PINE && species != BB_SPECIES_MIXED)
+            continue;
+        if (!torches_in_a_gale(count->in_legend, bb_fuel_model_among(job->custom_fuels, count->fuel_model)))
+            cells += count->tree_cells;
+    }
+    if (cells == 0) return;
+    bb_report_assume(job->report,
+                     "On %.1f ha with conifers, the legend's fuel is too light to reach the crowns on level "
+                     "ground, even very dry in a wind of %d km/h. If such forest has crown fires there, edit "
+                     "the table that `backburn legend %s` prints.",
+                     bb_import_hectares(job, cells), GALE_KM_H, job->def->legend);
+}
+
 static bb_status report_classes(bb_import_job *job, const GArray *census, size_t void_cells, bb_error *err) {
     const bb_raster *layer = bb_import_class_layer(job);
     size_t map_cells = 0, burnable_cells = 0, tree_cells = 0;
@@ -133,15 +168,27 @@ static bb_status report_classes(bb_import_job *job, const GArray *census, size_t
                        "that hold data for the same ground",
                        layer->name);
     }
-    bb_import_report_layer(job, layer, "codes", void_cells);
+    if (!job->only_fuel) bb_import_report_layer(job, layer, "codes", void_cells);
     json_object_set_new(job->report, "area_ha", bb_json_number(bb_import_hectares(job, map_cells), 2));
     json_object_set_new(job->report, "burnable_ha",
                         bb_json_number(bb_import_hectares(job, burnable_cells), 2));
-    if (burnable_cells == 0) bb_report_warn(job->report, "Nothing in %s can burn.", layer->name);
+    if (burnable_cells == 0)
+        bb_report_warn(job->report, "Nothing in %s can burn.", job->only_fuel ? job->def->fuel : layer->name);
     report_legend(job);
     report_readings(job, census);
     report_canopy_source(job, tree_cells);
+    report_safe_conifers(job, census);
     return BB_OK;
+}
+
+static void assume_codes(bb_import_job *job, float *codes) {
+    for (size_t cell = 0; cell < bb_grid_cells(job->land.grid); cell++)
+        codes[cell] = (float)job->only_fuel->number;
+    json_object_set_new(job->report, "fuel_is_uniform", json_true());
+    bb_report_assume(
+        job->report,
+        "All the ground was assumed to be fuel model %d (%s), lakes and towns too: no map of fuel was given.",
+        job->only_fuel->number, job->only_fuel->code);
 }
 
 static bb_status read_codes(bb_import_job *job, float *codes, bb_error *err) {
@@ -172,9 +219,10 @@ static bb_status apply_codes(bb_import_job *job, const float *codes, bb_error *e
 }
 
 bb_status bb_import_classes(bb_import_job *job, bb_error *err) {
-    float *codes = malloc(bb_grid_cells(job->land.grid) * sizeof *codes);
+    float *codes = calloc(bb_grid_cells(job->land.grid), sizeof *codes);
     if (!codes) return bb_out_of_memory(err, "the landscape");
-    bb_status status = read_codes(job, codes, err);
+    if (job->only_fuel) assume_codes(job, codes);
+    bb_status status = job->only_fuel ? BB_OK : read_codes(job, codes, err);
     if (status == BB_OK) status = apply_codes(job, codes, err);
     free(codes);
     return status;

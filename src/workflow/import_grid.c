@@ -44,6 +44,7 @@ static bool is_same_size(double a_m, double b_m) {
 static const char *obstacle_to_keeping(const bb_import_job *job, OGRSpatialReferenceH asked_crs) {
     const bb_raster_tile *tile = &bb_import_class_layer(job)->tiles[0];
     const double *to_map = tile->to_map, asked_cell_m = job->def->cell_m;
+    if (job->only_fuel) return "is the only map";
     g_auto(OGRSpatialReferenceH) own_crs = NULL;
     if (asked_crs &&
         (bb_crs_parse(tile->crs_wkt, &own_crs, NULL) != BB_OK || !OSRIsSame(own_crs, asked_crs))) {

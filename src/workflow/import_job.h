@@ -31,6 +31,8 @@ typedef struct {
     GArray *buildings;                   // of bb_building_row
     bb_inventory_files inventory;
     bool cover_is_polygons;
+    bool landscape_is_stack;         // the bands of one file
+    const bb_fuel_model *only_fuel;  // of all the ground, in place of a raster
 } bb_import_job;
 
 // Opens the legend and the rasters, and reads none of their cells.
@@ -79,8 +81,9 @@ static inline double bb_import_canopy_number(const bb_import_def *def, bb_layer_
     return bb_layer_is_canopy(kind) ? numbers[kind - BB_LAYER_CANOPY_COVER] : NAN;
 }
 
-// The land cover or the fuel raster, whichever was given.
+// The land cover or the fuel raster, whichever was given; the DEM if neither was.
 static inline const bb_raster *bb_import_class_layer(const bb_import_job *job) {
+    if (job->only_fuel) return &job->layers[BB_LAYER_ELEVATION];
     return &job->layers[job->def->cover ? BB_LAYER_LAND_COVER : BB_LAYER_FUEL];
 }
 

@@ -60,6 +60,8 @@ void bb_run_repeat_import_assumptions(bb_run_state *run) {
     const char *canopy = json_string_value(json_object_get(import, "canopy"));
     if (run->forest.year > 0)
         bb_run_caveat(run, "This is the forest of year %d. %s", run->forest.year, BB_GROWTH_CAVEAT);
+    if (json_is_true(json_object_get(import, "fuel_is_uniform")))
+        bb_run_caveat(run, "One fuel model was assumed for all the ground, as no map of fuel was given.");
     if (run->def->fire.model == BB_MODEL_CELLS) return;
     if (g_strcmp0(canopy, "legend") == 0) {
         bb_run_caveat(run, "The canopy was assumed from land cover, not measured, and it decides whether the "

@@ -1,12 +1,13 @@
 """`import` reads units, canopy layers and stacks as their files mean them, or says why it cannot."""
 
+import shutil
 import struct
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
-from import_files import NORTH, SHAPE, UTM, WEST, Layer, canopy_of, layers_of, plane, stripes, write
+from import_files import NORTH, SHAPE, UTM, WEST, Layer, canopy_of, layers_of, move, plane, stripes, write
 from osgeo_utils import gdal_edit
 
 LANDFIRE = [1500, 10, 90, 165, 65, 190, 15, 12]
@@ -89,6 +90,45 @@ def test_a_stack_is_read_by_its_names_or_else_in_landfires_order(backburn, order
     assert (report["highest_m"], canopy_of(report)) == (1500, [65, 19, 1.5, 0.12])
     assert Layer("p.gpkg", "canopy_density").values == pytest.approx(np.full(SHAPE, 0.12))
     assert report["trees_stored"] and report["trees"] > 1000
+
+
+LAYER_FILES = ["LC20_Elev", "LC20_SlpD", "LC20_Asp", "LC22_F40", "LC22_CC", "LC22_CH", "LC22_CBH", "LC22_CBD"]
+
+
+@pytest.mark.parametrize("source", ["données", "données.zip"])
+def test_a_folder_of_layers_is_read_by_its_files_names(backburn, source):
+    for name, value in zip([*LAYER_FILES, "LC22_F13"], [*LANDFIRE, 10], strict=True):
+        Path("données", name).mkdir(parents=True)
+        values = stripes(value, 32767) if name == "LC22_CC" else stripes(value)
+        write(f"données/{name}/{name}_230.tif", values)
+    Path("données/LC22_CH/._LC22_CH_230.tif").write_text("macOS's")
+    shutil.make_archive("données", "zip", ".", "données")
+    report = backburn.json(*STACK, source)
+    assert (report["highest_m"], canopy_of(report), report["masked_cells"]) == (1500, [65, 19, 1.5, 0.12], 0)
+    assert Layer("p.gpkg", "canopy_height").values == pytest.approx(stripes(19, 0))
+
+
+def test_a_folder_is_never_guessed_between_two_files(backburn):
+    write("a.tif", stripes(102))
+    assert "no raster that is named as fuel" in backburn.refuses(*STACK, ".")
+    for name in ("LC20_F40", "LC22_F40"):
+        write(f"{name}.tif", stripes(102))
+    message = backburn.refuses(*STACK, ".")
+    assert "more than one raster that is named as fuel" in message and "LC20_F40.tif" in message
+
+
+def test_one_fuel_model_covers_the_dem_and_every_fire_says_so(backburn):
+    dem = plane(SHAPE)
+    dem[0, :3] = np.nan
+    write("dem.tif", dem)
+    assert "--fuel GS2" in backburn.refuses(*FUEL[:4], status=2)
+    assert "neither a file nor a fuel model" in backburn.refuses(*FUEL[:-1], "GS9")
+    for model in ("gs2", 122):
+        backburn(*FUEL[:-1], model, "--replace")
+        assert np.array_equal(Layer("p.gpkg", "fuel").values, np.where(np.isnan(dem), 0, 122))
+    ignition = "--ignite={},{}".format(*move(WEST + 100, NORTH - 100, UTM, "EPSG:4326"))
+    fire = ["p.gpkg", ignition, "--wind=0km/h", "--duration=1min", "--out=out"]
+    assert "One fuel model was assumed" in backburn("run", *fire).stderr
 
 
 def test_a_stack_in_metres_or_without_fuel_is_refused(backburn):

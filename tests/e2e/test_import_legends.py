@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from import_files import SHAPE, Layer, canopy_of, classes_of, plane, stripes, write
+from import_files import NORTH, SHAPE, UTM, WEST, Layer, canopy_of, classes_of, move, plane, stripes, write
 from osgeo import gdal
 
 BUILT_IN = ["nlcd", "worldcover", "corine", "cglc"]
@@ -76,6 +76,17 @@ def test_each_class_becomes_what_the_printed_legend_says(backburn, name, climate
     assert Layer("p.gpkg", "canopy_height").values[0] == pytest.approx(heights)
     assert all(row["assumed"] and row["source"] and row["area_ha"] == 0.18 for row in report["classes"])
     assert any("canopy was assumed" in line for line in report["assumptions"])
+
+
+def test_conifers_that_a_built_in_legend_keeps_from_crowning_are_pointed_out(backburn):
+    write("cover.tif", stripes(111, 121, 114))  # closed and open conifers, and broadleaves
+    (line,) = (line for line in backburn.json(*COVER, "cglc")["assumptions"] if "too light" in line)
+    assert "On 3.6 ha" in line
+    lit = ["--ignite={},{}".format(*move(WEST + east, NORTH - 150, UTM, "EPSG:4326")) for east in (15, 135)]
+    gale = "--wind=60km/h --wind-from=270 --moisture=very-dry --duration=4h --out=out"
+    backburn("run", "p.gpkg", *lit, *gale.split())
+    kind = gdal.Open("out/fire_type.tif").ReadAsArray()
+    assert kind[:, :4].max() == 1 and kind[:, 4:8].max() > 1
 
 
 def test_corine_reads_alike_in_both_numberings_but_not_in_a_mix(backburn):

@@ -49,6 +49,7 @@ def made_once(backburn, tmp_path_factory):
         ring = [[1, 44], [2, 44], [2, 45], [1, 44]]
         Path("france.json").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))
         Path("short.csv").write_bytes(b"code,fuel_model\r\n42,165\r\n")
+        Path("places.csv").write_text("lon,lat\n-116.998,37.045\n")
         Path("wide.csv").write_text("code,fuel_model\n42,165\n", encoding="utf-16")
         Path("notes.gpkg").write_text("the user's notes")
         gdal.VectorTranslate("drawings.gpkg", "france.json")
@@ -95,6 +96,8 @@ def leaves_every_file_as_it_was(made_once, tmp_path, monkeypatch):
         (f"{DEM} {FUEL} {CANOPY}", "190.tif", "190 m", "--canopy-units landfire"),
         (f"{DEM} {FUEL} --area france.json", "france.json", "does not overlap", "the same place"),
         (f"{DEM} {FUEL} --area point.json", "point.json", "no polygon", "draw the area"),
+        (f"{DEM} {FUEL} --roads short.csv", "short.csv", "Its columns are: code, fuel_model", "lon and lat"),
+        (f"{DEM} {FUEL} --assets places.csv", "places.csv", "no coordinate system", "--source-crs EPSG:4326"),
         ("--landscape stack.tif", "stack.tif", "no band of fuel models", "download it again"),
     ],
 )
@@ -121,6 +124,7 @@ def test_nothing_is_overwritten_but_a_project_and_only_when_asked(backburn, proj
     "flags, words",
     [
         (DEM, "--dem with --fuel"),
+        ("--cover cover.tif --legend nlcd", "add --dem"),
         (f"{DEM} --cover cover.tif", "never guessed"),
         (f"{COVER} nlcd {FUEL}", "not both"),
         (f"{DEM} --landscape stack.tif", "leave out --dem"),
@@ -138,3 +142,8 @@ def test_flags_that_contradict_each_other_are_wrong_usage(backburn, flags, words
 def test_a_project_named_after_the_tiles_is_explained(backburn):
     message = backburn.refuses("import", *f"{DEM} new.gpkg {FUEL}".split(), status=2)
     assert "put it before --dem" in message and "'new.gpkg'" in message
+
+
+def test_layers_for_a_project_that_is_not_there_ask_for_its_map(backburn):
+    message = backburn.refuses("import", "new.gpkg", "--assets", "point.json")
+    assert "no project new.gpkg" in message and "--dem" in message

@@ -9,6 +9,12 @@ bb_status bb_lines_read(const char *path, const char *text, const char *layout, 
                         bb_lines *lines, bb_error *err) {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(bb_table_row));
     *lines = (bb_lines){path, {.rows = rows}, g_string_new(NULL)};
+    if (strstr(text, "FARSITE_START_TIME")) {
+        return bb_fail(err, BB_BAD_INPUT,
+                       "%s is an input file of FARSITE; save its WEATHER_DATA as a .wtr and its WIND_DATA as "
+                       "a .wnd, or its RAWS as a .raws",
+                       path);
+    }
     g_auto(GStrv) texts = g_strsplit(g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text,
                                      strchr(text, '\n') ? "\n" : "\r", -1);
     g_autoptr(GRegex) spaces = g_regex_new("(?:[\\s;]|\xC2\xA0)+", G_REGEX_RAW, 0, NULL);
