@@ -200,7 +200,10 @@ int main(void) {
     RUN(nothing_escapes_a_ring(7, 0.5, 15.2));
     RUN(nothing_escapes_a_ring(60, 30, 18));
     RUN(flames_breach_as_wilson_found(GRASS, 25, 1.5));
+    RUN(flames_breach_as_wilson_found(GRASS, 25, 3));
     RUN(flames_breach_as_wilson_found(GRASS, 25, 4));
+    RUN(flames_breach_as_wilson_found(GRASS, 25, 10));
+    RUN(flames_breach_as_wilson_found(107, 25, 3));
     RUN(flames_breach_as_wilson_found(107, 25, 4));
     RUN(flames_breach_as_wilson_found(107, 25, 10));
     RUN(flames_breach_as_wilson_found(107, 25, 30));

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from import_files import SHAPE, plane, stripes, write
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -44,3 +45,11 @@ def reference():
     if not folder:
         pytest.skip("BACKBURN_REFERENCE_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def among_grass_rasters(tmp_path, monkeypatch):
+    """Works in an empty folder with a dem.tif and a fuel.tif."""
+    monkeypatch.chdir(tmp_path)
+    write("dem.tif", plane(SHAPE))
+    write("fuel.tif", stripes(102))

@@ -6,19 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from import_files import NORTH, SHAPE, WEST, box, plane, query, stripes, write, write_features
+from import_files import NORTH, WEST, box, query, write_features
 from osgeo import gdal, ogr
 from osgeo_utils.samples import validate_gpkg
 
 MAP = ["import", "p.gpkg", "--dem", "dem.tif", "--fuel", "fuel.tif"]
 LATER = ["import", "p.gpkg", "--assets"]
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write("dem.tif", plane(SHAPE))
-    write("fuel.tif", stripes(102))
+pytestmark = pytest.mark.usefixtures("among_grass_rasters")
 
 
 def house(**fields):

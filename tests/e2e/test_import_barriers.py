@@ -9,15 +9,12 @@ import numpy as np
 import pytest
 from import_files import (
     NORTH,
-    SHAPE,
     UTM,
     WEST,
     Layer,
     box,
     move,
-    plane,
     query,
-    stripes,
     write,
     write_features,
 )
@@ -26,13 +23,7 @@ from osgeo_utils.samples import validate_gpkg
 
 MAP = ["import", "p.gpkg", "--dem", "dem.tif", "--fuel", "fuel.tif"]
 LATER = ["import", "p.gpkg"]
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write("dem.tif", plane(SHAPE))
-    write("fuel.tif", stripes(102))
+pytestmark = pytest.mark.usefixtures("among_grass_rasters")
 
 
 def line(**fields):
@@ -123,13 +114,16 @@ def test_a_later_import_replaces_one_layer_and_its_assumptions_and_nothing_else(
     assert widths("water") == [30, 30]
 
 
-def test_an_imported_track_stops_a_fire_that_cannot_breach_it(backburn):
+@pytest.mark.parametrize(
+    "flag, tags", [("--roads", {"highway": "track"}), ("--water", {"waterway": "stream"})]
+)
+def test_an_imported_track_stops_a_fire_that_cannot_breach_it(backburn, flag, tags):
     ignition = "--ignite={:.7f},{:.7f}".format(*move(WEST + 45, NORTH - 165, UTM, "EPSG:4326"))
     run = ["run", "p.gpkg", ignition, "--wind", "30km/h", "--wind-from", "270", "--duration", "12h"]
     run += ["--no-spotting", "--no-breach", "--out", "fire"]
     backburn(*MAP)
     assert backburn.json(*run)["burned_ha"] == pytest.approx(10.8)
-    backburn(*LATER, "--roads", write_features("r.geojson", line(highway="track")))
+    backburn(*LATER, flag, write_features("r.geojson", line(**tags)))
     assert backburn.json(*run)["burned_ha"] == pytest.approx(2.7)  # the three columns west of it
 
 

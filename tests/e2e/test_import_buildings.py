@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from import_files import (
     NORTH,
-    SHAPE,
     UTM,
     WEST,
     Layer,
@@ -15,7 +14,6 @@ from import_files import (
     move,
     plane,
     query,
-    stripes,
     write,
     write_features,
 )
@@ -24,13 +22,7 @@ from osgeo_utils.samples import validate_gpkg
 
 MAP = ["import", "p.gpkg", "--dem", "dem.tif", "--fuel", "fuel.tif"]
 COVER = ["import", "p.gpkg", "--dem", "dem.tif", "--legend", "corine", "--cover"]
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write("dem.tif", plane(SHAPE))
-    write("fuel.tif", stripes(102))
+pytestmark = pytest.mark.usefixtures("among_grass_rasters")
 
 
 def street(*fields, name="b.geojson", crs=UTM):

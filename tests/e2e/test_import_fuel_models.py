@@ -144,6 +144,7 @@ def test_an_edit_cannot_silently_spoil_a_model(backburn):
     [
         ("weather/panther/custom_fuels.FMD", [(28, 0.74, 11), (29, 1, 20), (30, 1.5, 25)]),
         ("observed-fires/arkadia-2011/case_7_extended.input", [(21, 0.74, 11), (22, 2, 14)]),
+        ("observed-fires/sao-joaninho-2013/case_1_extended.input", [(21, 0.74, 11), (22, 2, 14)]),
     ],
 )
 def test_real_files_load(backburn, reference, path, rows):

@@ -30,6 +30,7 @@ def refusal(backburn, *more):
         ("int16", -9999, None),
         ("int16", -9999, 32767),
         ("int16", -32768, None),
+        ("float32", -9999, -9999),
         ("float32", np.nan, np.nan),
         ("float32", np.nan, None),
         ("float32", -3.4e38, None),

@@ -1,11 +1,13 @@
 """Real sites import at their true place: each point's class and height were read from the source files."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from import_files import Layer, classes_of
 from osgeo import gdal
+from run_site import Site, features
 
 VERMONT = (
     "--dem {0}0_Elev_220.tif --fuel {0}2_F40_230.tif --canopy-cover {0}2_CC_230.tif "
@@ -81,6 +83,7 @@ def test_an_lcp_without_a_crs_keeps_the_area_of_each_fuel(backburn, reference, t
         (NEIBA + " --legend corine", "legend cglc"),
         ("--dem zion/srtm.tif --cover zion/nlcd.tif --legend nlcd", "unknown codes"),
         ("--dem zion/srtm.tif --cover cahors/clc_2018.tif --legend corine", "does not overlap"),
+        ("--dem trees/scbi/plot_elevation.tif --fuel TL9", "--source-crs"),
         ("--landscape landfire/vsiTest.zip", "100 ("),
         ("--landscape landfire/LFPS_Return_new.zip", "no band of elevation"),
         ("--landscape observed-fires/arkadia-2011/CASE_7.lcp", "--source-crs"),
@@ -90,6 +93,103 @@ def test_a_quirk_is_named(backburn, reference, tmp_path, monkeypatch, flags, wor
     monkeypatch.chdir(reference / "data")
     assert words in backburn.refuses("import", tmp_path / "p.gpkg", *flags.split())
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("source", ["landfire/vermont", "landfire/MillerLCP.tif"])
+def test_landfires_canopy_is_decoded_cell_for_cell(backburn, reference, tmp_path, source):
+    source, project = reference / "data" / source, tmp_path / "p.gpkg"
+    backburn("import", project, "--landscape", source)
+    if source.is_dir():
+        paths = [source / f"LC22_{name}_230.tif" for name in ("F40", "CC", "CH", "CBH", "CBD")]
+        fuel, *stored = (gdal.Open(str(path)).ReadAsArray() for path in paths)
+    else:
+        fuel, *stored = gdal.Open(str(source)).ReadAsArray()[3:8]
+    assert np.array_equal(Layer(project, "fuel").values, np.where(fuel == 32767, 0, fuel))
+    wooded = (fuel != 32767) & (stored[0] > 0)
+    for name, values, scale in zip(
+        ("cover", "height", "base", "density"), stored, (1, 10, 10, 100), strict=True
+    ):
+        assert np.allclose(Layer(project, f"canopy_{name}").values, values * wooded / scale), name
+
+
+def import_on_level_ground(backburn, folder, flags, source):
+    level = gdal.Translate("", str(source), format="MEM", width=20, height=20, noData="none")
+    level.GetRasterBand(1).Fill(200)
+    gdal.Translate(str(folder / "dem.tif"), level)
+    return backburn.json("import", folder / "p.gpkg", "--dem", folder / "dem.tif", *flags.split(), source)
+
+
+def test_corine_in_grid_codes_that_were_interpolated_keeps_its_whole_ones(backburn, reference, tmp_path):
+    source = reference / "data/cover-only/corine_harz.tif"
+    report = import_on_level_ground(backburn, tmp_path, "--legend corine --cell 100 --cover", source)
+    assert any("fractions" in warning for warning in report["warnings"])
+    fuel = Layer(tmp_path / "p.gpkg", "fuel")
+    codes = warped_like(fuel, str(source), "near")
+    for code, name in ((23, "Broadleaf forest"), (24, "Conifer forest")):
+        row = classes_of(report)[code]
+        assert row["name"] == name and np.mean(fuel.values[codes == code] == row["fuel_model"]) > 0.99
+
+
+@pytest.mark.parametrize(
+    "source, flags, forest_code",
+    [
+        ("cover-only/Worldcover_raw.tif", "--legend worldcover --cell 30 --cover", 10),
+        ("landfire/vermont/LC22_F13_230.tif", "--fuel", 9),
+    ],
+)
+def test_a_map_of_classes_keeps_the_share_of_each(backburn, reference, tmp_path, source, flags, forest_code):
+    source = reference / "data" / source
+    report = import_on_level_ground(backburn, tmp_path, flags, source)
+    raster = gdal.Open(str(source))
+    codes, cells = np.unique(
+        raster.ReadAsArray()[raster.GetRasterBand(1).GetMaskBand().ReadAsArray() > 0], return_counts=True
+    )
+    shares = {
+        code: classes_of(report).get(code, {"area_ha": 0})["area_ha"] / report["area_ha"] for code in codes
+    }
+    assert shares == pytest.approx(dict(zip(codes, cells / cells.sum(), strict=True)), abs=0.003)
+    assert re.search("tree|conifer|hardwood", classes_of(report)[forest_code]["name"], re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    "dem, flags",
+    [
+        ("swellendam/srtm_41_19.tif", "--cell 80"),
+        ("stands/oregon/elevation.tif", ""),
+        ("trees/scbi/dem-sigeo", ""),
+        ("trees/scbi/plot_elevation.tif", "--source-crs EPSG:26917"),
+    ],
+)
+def test_a_dem_alone_keeps_its_heights_and_not_its_empty_corners(backburn, reference, tmp_path, dem, flags):
+    dem, project = str(reference / "data" / dem), tmp_path / "p.gpkg"
+    report = backburn.json("import", project, "--dem", dem, "--fuel", "GS2", *flags.split())
+    source = gdal.Translate("", dem, format="MEM", outputSRS="EPSG:26917" if "crs" in flags else None)
+    if source.GetRasterBand(1).GetNoDataValue() is None:
+        source.GetRasterBand(1).SetNoDataValue(0)
+    elevation, on_map = Layer(project, "elevation"), Layer(project, "fuel").values > 0
+    error_m = np.abs(elevation.values - warped_like(elevation, source, "bilinear"))[on_map]
+    assert np.quantile(error_m, 0.99) < 0.5 and report["lowest_m"] > 0
+
+
+def test_zions_boundary_keeps_the_parks_area(backburn, reference, tmp_path, monkeypatch):
+    monkeypatch.chdir(reference / "data")
+    report = backburn.json(
+        "import", tmp_path / "p.gpkg", *ZION.split(), "--area=zion/zion.gpkg", "--cell=100"
+    )
+    (park,) = features("zion/zion.gpkg", "zion")
+    assert report["area_ha"] == pytest.approx(park.geometry().Area() / 1e4, rel=0.002)
+
+
+def test_files_that_no_command_takes_are_refused_by_name(backburn, reference, tmp_path):
+    site, data = Site(backburn, tmp_path, cells=4, fuel=102), reference / "data"
+    fire = {"out": tmp_path / "out", "ignite": site.point((0, 0))}
+    for table in [*data.glob("experiments/*.csv"), *data.glob("observed-fires/*/*.txt")]:
+        message = backburn.refuses(*site.front(**fire, weather=table, wind=None, wind_from=None))
+        assert table.name in message and "wind" in message
+    inputs = data / "observed-fires/arkadia-2011/case_7_extended.input"
+    assert ".wtr" in backburn.refuses(*site.front(**fire, weather=inputs, wind=None, wind_from=None))
+    cell_numbers = data / "observed-fires/houffalize-2025/Ignitions.csv"
+    assert "Its columns are: Year, Ncell" in backburn.refuses(*site.front(**fire | {"ignite": cell_numbers}))
 
 
 def test_the_example_imports_without_a_warning(backburn, tmp_path, monkeypatch):

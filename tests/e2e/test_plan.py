@@ -66,6 +66,7 @@ def warnings(report):
     [
         ("a.shp", "EPSG:3857"),  # 41% too long here
         ("a.gpkg", "EPSG:2270"),  # feet
+        ("a.shp", "EPSG:2227"),  # US survey feet
         ("a.gml", "EPSG:4326"),  # latitude first
         ("a.kml", "EPSG:4326"),
         ("a.fgb", "EPSG:5070"),

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal
-from run_site import FOREST, GRASS, LAKE, Site, features
+from run_site import FOREST, GRASS, LAKE, UNMAPPED, Site, features
 
 PLAIN = {"no_spotting": True, "no_breach": True}
 
@@ -59,15 +59,16 @@ def test_the_fire_is_the_ellipse_that_behave_gives(backburn, plain, tmp_path):
     assert raster(tmp_path / "out", "arrival_time").min() == 0
 
 
-def test_the_true_bearing_is_the_same_in_any_projection(backburn, tmp_path):
-    vermont, bearings = (-72.57724, 44.41128), []
-    for epsg in (32618, 5070):
+@pytest.mark.parametrize("place, utm", [((-72.57724, 44.41128), 32618), ((-122, 45), 32610)])
+def test_the_true_bearing_is_the_same_in_any_projection(backburn, tmp_path, place, utm):
+    bearings = []
+    for epsg in (utm, 5070):
         (tmp_path / str(epsg)).mkdir()
-        site = Site(backburn, tmp_path / str(epsg), epsg, vermont, cells=200, fuel=104)
+        site = Site(backburn, tmp_path / str(epsg), epsg, place, cells=200, fuel=104)
         backburn(*site.front(site.folder / "out", ignite=site.point((0, 0)), wind_from=225, **PLAIN))
         lon, lat = site.lonlat(np.mean(site.burned(site.folder / "out"), axis=1))
-        east = (lon - vermont[0]) * np.cos(np.radians(lat)) * 1.0034  # the ellipsoid's two radii
-        bearings.append(np.degrees(np.arctan2(east, lat - vermont[1])))
+        east = (lon - place[0]) * np.cos(np.radians(lat)) * 1.0034  # the ellipsoid's two radii
+        bearings.append(np.degrees(np.arctan2(east, lat - place[1])))
     print("bearings", bearings)
     assert bearings == pytest.approx([45, 45], abs=0.5)
 
@@ -181,7 +182,8 @@ def test_a_line_and_a_perimeter_grow_by_the_rate_in_calm_air(backburn, plain, tm
 
 
 def test_ignitions_that_cannot_burn_are_named(backburn, site, tmp_path):
-    for place, cause in ((LAKE, "in water"), ((0, -300), "the plan clears"), ((-125, 350), "on a road")):
+    places = {LAKE: "in water", UNMAPPED: "no data", (700, 0): "off the map"}
+    for place, cause in (places | {(0, -300): "the plan clears", (-125, 350): "on a road"}).items():
         command = site.front(tmp_path / "out", ignite=site.point(GRASS), plan="break")
         message = backburn.refuses(*command, f"--ignite={site.point(place)}")
         assert cause in message and site.point(place).split(",")[1][:7] in message
@@ -265,6 +267,8 @@ def test_the_observed_fires_can_be_burned_again(backburn, reference, tmp_path):
         [*tool, reference / "data/observed-fires", tmp_path], capture_output=True, text=True, check=True
     ).stdout
     manual = (Path(__file__).parents[2] / "docs/evidence.md").read_text()
+    observed_ha = [float(row.split("|")[2].replace(",", "")) for row in table.splitlines()[2:]]
+    assert observed_ha == pytest.approx([719, 1760, 566, 1998, 2994, 5, 5], rel=0.003)  # as published
     for row in table.splitlines()[2:]:  # a poor score is no failure, but the manual must not flatter it
         name, _, _, overlap, _ = (cell.strip() for cell in row.split("|")[1:-1])
         stated = next(line for line in manual.splitlines() if line.startswith(f"| {name} |")).split("|")[4]

@@ -1,5 +1,6 @@
 """Real files of weather. The expected values were read from the files' own lines."""
 
+import numpy as np
 import pytest
 from osgeo import gdal
 from run_site import Site
@@ -86,10 +87,16 @@ def test_windninja_grids_load_as_far_as_they_exist(backburn, files, tmp_path):
 
     east, north = runs.site.centre
     box = (east - 600, north - 600, east + 600, north + 600)
-    means_km_h = [
-        gdal.Warp("", str(path), format="MEM", outputBounds=box, xRes=10, yRes=10).ReadAsArray().mean()
-        * MPH_AT_20_FT
-        for path in sorted(folder.glob("*_vel.asc"))
-    ]
+    speeds, bearings = (
+        np.array(
+            [
+                gdal.Warp("", str(path), format="MEM", outputBounds=box, xRes=10, yRes=10).ReadAsArray()
+                for path in sorted(folder.glob(pattern))
+            ]
+        )
+        for pattern in ("*_vel.asc", "*_ang.asc")
+    )
     periods = runs.periods(**stated, duration="3h")
-    assert column(periods, "wind_10m_km_h") == pytest.approx(means_km_h, rel=0.01)
+    assert column(periods, "wind_10m_km_h") == pytest.approx(speeds.mean((1, 2)) * MPH_AT_20_FT, rel=0.01)
+    mean_winds = (speeds * np.exp(1j * np.radians(bearings))).mean((1, 2))
+    assert column(periods, "wind_from_deg") == pytest.approx(np.angle(mean_winds, deg=True) % 360, abs=2)
