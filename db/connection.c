@@ -1,24 +1,30 @@
 #include "db/connection.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <math.h>
 
 #include "db/raster_tables.h"
 
-bb_status bb_db_make_scratch(bb_db *db, const char *name_template, bb_error *err) {
-    g_autofree char *name = g_strdup(name_template);
-    const int file = g_mkstemp_full(name, O_RDWR, 0666);
-    if (file < 0) {
-        g_autofree char *folder = g_path_get_dirname(name_template);
+bb_status bb_db_make_scratch(bb_db *db, const char *folder, bb_error *err) {
+    g_autofree char *parent = bb_db_absolute_path(folder);
+    if (!bb_workspace_make(parent, &db->workspace)) {
         return bb_fail(err, BB_IO_ERROR,
-                       "%s: cannot write in the folder %s: %s; check that it exists and is writable",
+                       "%s: cannot write in the folder %s: %s; check that it is writable and has room",
                        db->path, folder, g_strerror(errno));
     }
-    g_close(file, NULL);
-    db->scratch_path = g_steal_pointer(&name);
+    db->scratch_path = g_build_filename(db->workspace.path, "project.gpkg", NULL);
     return BB_OK;
+}
+
+// One wait is shared by all statements. SQLite's own starts afresh with each, and so for every row of a large
+// change that a reader keeps from the disk.
+static int wait_for_lock(void *project, int tries) {
+    enum { NAP_MS = 10 };
+    (void)tries;
+    bb_db *db = project;
+    if (db->waited_ms >= BB_DB_LOCK_WAIT_MS) return false;
+    db->waited_ms += sqlite3_sleep(NAP_MS);
+    return true;
 }
 
 bb_status bb_db_connect(bb_db *db, bb_db_access access, bb_error *err) {
@@ -32,8 +38,12 @@ bb_status bb_db_connect(bb_db *db, bb_db_access access, bb_error *err) {
     db->dataset = GDALOpenEx(file, flags, (const char *[]){"GPKG", NULL}, NULL, NULL);
     db->sql = db->dataset ? GDALGetInternalHandle(db->dataset, "SQLITE_HANDLE") : NULL;
     if (!db->sql) return bb_fail(err, BB_IO_ERROR, "%s cannot be opened: %s", db->path, CPLGetLastErrorMsg());
-    sqlite3_busy_timeout(db->sql, BB_DB_LOCK_WAIT_MS);
-    return bb_db_execute(db, access == BB_DB_WRITE ? "PRAGMA foreign_keys = ON; BEGIN IMMEDIATE" : "BEGIN",
+    sqlite3_busy_handler(db->sql, wait_for_lock, db);
+    // A reader lets a change begin but not finish. The empty transaction finds one before any work is done.
+    return bb_db_execute(db,
+                         access == BB_DB_WRITE
+                             ? "PRAGMA foreign_keys = ON; BEGIN EXCLUSIVE; ROLLBACK; BEGIN IMMEDIATE"
+                             : "BEGIN",
                          err);
 }
 
@@ -42,9 +52,8 @@ char *bb_db_absolute_path(const char *path) {
     return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
 }
 
-void bb_db_explain(sqlite3 *sql, const char *path, bb_error *err) {
-    const char *reason = sqlite3_errmsg(sql);
-    switch (sqlite3_errcode(sql) & 0xff) {
+void bb_db_explain(int code, const char *reason, const char *path, bb_error *err) {
+    switch (code & 0xff) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
         bb_set_message(
@@ -90,8 +99,15 @@ bb_status bb_db_prepare(bb_db *db, const char *query, sqlite3_stmt **statement, 
 
 bb_status bb_db_prepare_in_state(bb_db *db, const char *query, sqlite3_stmt **statement, bb_error *err) {
     const bb_status status = bb_db_prepare(db, query, statement, err);
-    if (status == BB_OK)
-        sqlite3_bind_int(*statement, sqlite3_bind_parameter_index(*statement, ":state"), db->state);
+    const int place = status == BB_OK ? sqlite3_bind_parameter_index(*statement, ":state") : 0;
+    if (place) sqlite3_bind_int(*statement, place, db->state);
+    return status;
+}
+
+bb_status bb_db_read_integer(bb_db *db, const char *query, int64_t *value, bb_error *err) {
+    g_autoptr(sqlite3_stmt) row = NULL;
+    bb_status status = bb_db_prepare_in_state(db, query, &row, err);
+    *value = bb_db_next_row(db, row, &status, err) ? sqlite3_column_int64(row, 0) : 0;
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include <sqlite3.h>
 
 #include "db/project.h"
+#include "db/workspace.h"
 
 #define BB_SQL_NOW "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
 
@@ -13,8 +14,10 @@ enum { BB_DB_RASTERS = 7, BB_DB_LOCK_WAIT_MS = 3000 };
 
 struct bb_db {
     char *path;
-    char *scratch_path;  // the file that is really open, if it is a new project or an upgraded copy
-    bool is_new;
+    char *scratch_path;      // the file that is really open, if it is a new project or an upgraded copy
+    bb_workspace workspace;  // holds that
+    bool is_new, replaces;
+    int waited_ms;  // for other programs' locks
     GDALDatasetH dataset, rasters[BB_DB_RASTERS];
     sqlite3 *sql;  // the dataset's own, which has the functions that a spatial index's triggers call
     int version, srs_id;
@@ -41,8 +44,11 @@ static inline int bb_db_species_out(const bb_db *db, int species_id) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
 
-// Makes an empty file from a name that ends in XXXXXX.gpkg. Closing the project removes it.
-bb_status bb_db_make_scratch(bb_db *db, const char *name_template, bb_error *err);
+// Chooses a `scratch_path` under that folder. Closing the project removes it.
+bb_status bb_db_make_scratch(bb_db *db, const char *folder, bb_error *err);
+
+// Gives a new project, which is closed, its name.
+bb_status bb_db_put_in_place(const bb_db *db, bb_error *err);
 
 // Opens the file and starts the transaction.
 bb_status bb_db_connect(bb_db *db, bb_db_access access, bb_error *err);
@@ -53,15 +59,27 @@ bb_status bb_db_read_header(bb_db *db, bb_error *err);
 // Release it with g_free.
 char *bb_db_absolute_path(const char *path);
 
-// Words the last error of a connection to `path` for a user.
-void bb_db_explain(sqlite3 *sql, const char *path, bb_error *err);
-#define bb_db_fail(sql, path, err) (bb_db_explain((sql), (path), (err)), BB_IO_ERROR)
+// Words one of SQLite's errors for a user.
+void bb_db_explain(int code, const char *reason, const char *path, bb_error *err);
+
+static inline bb_status bb_db_fail_with(int code, const char *reason, const char *path, bb_error *err) {
+    bb_db_explain(code, reason, path, err);
+    return (code & 0xff) == SQLITE_BUSY ? BB_LOCKED : BB_IO_ERROR;
+}
+
+// With the last error of a connection to `path`.
+static inline bb_status bb_db_fail(sqlite3 *sql, const char *path, bb_error *err) {
+    return bb_db_fail_with(sqlite3_errcode(sql), sqlite3_errmsg(sql), path, err);
+}
 
 bb_status bb_db_execute(bb_db *db, const char *statements, bb_error *err);
 bb_status bb_db_prepare(bb_db *db, const char *query, sqlite3_stmt **statement, bb_error *err);
 
 // The same, with the project's state bound to :state.
 bb_status bb_db_prepare_in_state(bb_db *db, const char *query, sqlite3_stmt **statement, bb_error *err);
+
+// The first value of such a query, or 0.
+bb_status bb_db_read_integer(bb_db *db, const char *query, int64_t *value, bb_error *err);
 
 // The same float with fewer digits, if it has them: QGIS then shows 12.3 and not 12.300000190734863.
 double bb_db_tidy(float value);

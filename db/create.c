@@ -92,9 +92,9 @@ bb_status bb_db_create(const char *path, const bb_db_contents *contents, bb_db *
     g_autoptr(bb_db) made = g_new0(bb_db, 1);
     made->path = g_strdup(path);
     made->is_new = true;
+    made->replaces = contents->replaces;
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *scratch = g_build_filename(folder, ".backburn-XXXXXX.gpkg", NULL);
-    bb_status status = bb_db_make_scratch(made, scratch, err);
+    bb_status status = bb_db_make_scratch(made, folder, err);
     if (status == BB_OK) status = bb_db_write_rasters(made, contents->land, contents->progress, err);
     if (status == BB_OK) status = bb_db_connect(made, BB_DB_WRITE, err);
     if (status == BB_OK) status = bb_db_migrate(made, bb_db_current_schema(), err);

@@ -2,7 +2,6 @@
 #include "db/project.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -57,8 +56,7 @@ static bb_status read_version(bb_db *db, sqlite3 *sql, int newest, bb_error *err
 
 // A reader must not change an older project, so it upgrades a copy.
 static bb_status copy_to_scratch(bb_db *db, sqlite3 *sql, bb_error *err) {
-    g_autofree char *name = g_build_filename(g_get_tmp_dir(), "backburn-XXXXXX.gpkg", NULL);
-    const bb_status status = bb_db_make_scratch(db, name, err);
+    const bb_status status = bb_db_make_scratch(db, g_get_tmp_dir(), err);
     if (status != BB_OK) return status;
     char *copy = sqlite3_mprintf("VACUUM INTO %Q", db->scratch_path);
     const int result = sqlite3_exec(sql, copy, NULL, NULL, NULL);
@@ -160,34 +158,23 @@ static void disconnect(bb_db *db) {
     g_clear_pointer(&db->dataset, GDALClose);
 }
 
-static void remove_journals(const char *path) {
-    static const char *const suffixes[] = {"-journal", "-wal", "-shm"};
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *journal = g_strconcat(path, suffixes[i], NULL);
-        g_unlink(journal);
-    }
+bb_status bb_db_ready_to_commit(bb_db *db, bb_error *err) {
+    db->waited_ms = 0;
+    const int result = sqlite3_db_cacheflush(db->sql);
+    return result == SQLITE_OK ? BB_OK : bb_db_fail_with(result, sqlite3_errstr(result), db->path, err);
 }
 
 bb_status bb_db_commit(bb_db *db, bb_error *err) {
+    db->waited_ms = 0;
     const bb_status status = bb_db_execute(db, "COMMIT", err);
     disconnect(db);
-    if (status != BB_OK || !db->is_new) return status;
-    remove_journals(db->path);  // SQLite would apply an earlier file's journal to this one
-    if (g_rename(db->scratch_path, db->path) != 0) {
-        return bb_fail(err, BB_IO_ERROR, "%s cannot be written: %s; choose another name", db->path,
-                       g_strerror(errno));
-    }
-    g_clear_pointer(&db->scratch_path, g_free);
-    return BB_OK;
+    return status == BB_OK && db->is_new ? bb_db_put_in_place(db, err) : status;
 }
 
 void bb_db_close(bb_db *db) {
     if (!db) return;
     disconnect(db);
-    if (db->scratch_path) {
-        g_unlink(db->scratch_path);
-        remove_journals(db->scratch_path);
-    }
+    bb_workspace_close(&db->workspace);
     g_free(db->scratch_path);
     g_free(db->crs_wkt);
     g_free(db->species_of_row);

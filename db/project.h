@@ -26,11 +26,14 @@ typedef struct {
     size_t stand_count;
     bb_plot_grid plots;
     bb_progress progress;
+    bool replaces;  // a project that has its name
 } bb_db_contents;
 
-// Opens a new project for writing. It is built beside `path`, and only bb_db_commit puts it there,
-// replacing whatever has that name: the caller decides beforehand whether it may.
+// Opens a new project for writing. It is built beside `path`, and only bb_db_commit puts it there.
 bb_status bb_db_create(const char *path, const bb_db_contents *contents, bb_db **db, bb_error *err);
+
+// Refuses a project that is in use, or that holds layers of a user's own.
+bb_status bb_db_check_replaceable(const char *path, bb_error *err);
 
 // A project of an older format is brought up to date along with the next change that is committed.
 bb_status bb_db_open(const char *path, bb_db_access access, bb_db **db, bb_error *err);
@@ -38,6 +41,9 @@ bb_status bb_db_open(const char *path, bb_db_access access, bb_db **db, bb_error
 // The CRS of a project that is not open; release it with g_free. A user's layer may be in the project's own
 // file, and opening that a second time would drop the locks, so such layers are read before bb_db_open.
 bb_status bb_db_peek_crs(const char *path, char **crs_wkt, bb_error *err);
+
+// Takes the last lock and the room on the disk, so that little can keep the commit from following.
+bb_status bb_db_ready_to_commit(bb_db *db, bb_error *err);
 
 // Afterwards the project can only be closed.
 bb_status bb_db_commit(bb_db *db, bb_error *err);

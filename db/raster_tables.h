@@ -15,4 +15,6 @@ bool bb_db_rasters_lie_on(const bb_db *db, bb_grid grid);
 bb_status bb_db_lay_state_over(bb_db *db, bb_grid_part part, unsigned layers, bb_landscape *land,
                                bb_error *err);
 
+bool bb_db_is_own_raster(const char *table);
+
 #endif

@@ -75,12 +75,10 @@ static bool write_tile_row(GDALDatasetH raster, const raster_table *table, const
 }
 
 bb_status bb_db_write_rasters(bb_db *db, const bb_landscape *land, bb_progress progress, bb_error *err) {
-    g_autofree char *file = bb_db_absolute_path(db->scratch_path);
-    VSIUnlink(file);  // it only reserved the name: GDAL makes a GeoPackage where there is no file
     bb_status status = BB_OK;
     for (int i = 0; i < BB_DB_RASTERS && status == BB_OK; i++) {
         CPLErrorReset();
-        GDALDatasetH raster = create_table(file, &tables[i], land);
+        GDALDatasetH raster = create_table(db->scratch_path, &tables[i], land);
         bool is_written = raster != NULL;
         for (int row = 0; row < land->grid.ny && is_written && status == BB_OK; row += TILE_CELLS) {
             is_written = write_tile_row(raster, &tables[i], land, row);
@@ -114,22 +112,28 @@ static bb_status copy_table(bb_db *db, const char *table, bb_error *err) {
 bb_status bb_db_replace_canopy(bb_db *db, const bb_landscape *land, bb_progress progress, bb_error *err) {
     g_autoptr(bb_db) fresh = g_new0(bb_db, 1);
     fresh->path = g_strdup(db->path);
-    g_autofree char *folder = g_path_get_dirname(db->path),
-                    *name = g_build_filename(folder, ".backburn-XXXXXX.gpkg", NULL);
-    bb_status status = bb_db_make_scratch(fresh, name, err);
+    g_autofree char *folder = g_path_get_dirname(db->path);
+    bb_status status = bb_db_make_scratch(fresh, folder, err);
     if (status == BB_OK) status = bb_db_write_rasters(fresh, land, progress, err);
     if (status != BB_OK) return status;
-    g_autofree char *file = bb_db_absolute_path(fresh->scratch_path);
     g_autoptr(sqlite3_stmt) attach = NULL;
     status = bb_db_prepare(db, "ATTACH ? AS fresh", &attach, err);
-    if (status == BB_OK) sqlite3_bind_text(attach, 1, file, -1, SQLITE_STATIC);
+    if (status == BB_OK) sqlite3_bind_text(attach, 1, fresh->scratch_path, -1, SQLITE_STATIC);
     if (status == BB_OK) status = bb_db_run_statement(db, attach, err);
     for (int i = 0; i < BB_DB_RASTERS && status == BB_OK; i++)
         if ((BB_DB_CANOPY | BB_DB_STAND_IDS) & 1U << i) status = copy_table(db, tables[i].table, err);
     return status;
 }
 
+bool bb_db_is_own_raster(const char *table) {
+    for (int i = 0; i < BB_DB_RASTERS; i++)
+        if (g_str_equal(table, tables[i].table)) return true;
+    return false;
+}
+
 static bb_status fail_to_read(const bb_db *db, const raster_table *table, bb_error *err) {
+    if (strstr(CPLGetLastErrorMsg(), sqlite3_errstr(SQLITE_BUSY)))
+        return bb_db_fail_with(SQLITE_BUSY, "", db->path, err);
     return bb_fail(err, BB_BAD_INPUT,
                    "%s: the raster '%s' is missing or damaged (%.300s); restore a copy, or import again",
                    db->path, table->table, CPLGetLastErrorMsg());

@@ -53,6 +53,21 @@ CREATE TABLE species (
     max_age_years REAL,
     source TEXT
 );
+-- Generated trees can be of any group, whether or not a row names it yet.
+CREATE TRIGGER species_groups_stay BEFORE DELETE ON species WHEN OLD.id <= 6 BEGIN
+    SELECT RAISE(ABORT, 'the first six species are the groups, which generated trees belong to; change its values instead');
+END;
+CREATE TRIGGER species_in_use_stay BEFORE DELETE ON species
+WHEN OLD.id > 6 AND OLD.id IN (SELECT species_id FROM stands UNION SELECT species_id FROM stand_states
+                               UNION SELECT species_id FROM trees) BEGIN
+    SELECT RAISE(ABORT, 'trees or stands are of this species; give them another species_id first');
+END;
+CREATE TRIGGER species_delete_services AFTER DELETE ON species BEGIN
+    DELETE FROM services_by_species WHERE species_id = OLD.id;
+END;
+CREATE TRIGGER species_keep_ids BEFORE UPDATE OF id ON species WHEN NEW.id != OLD.id BEGIN
+    SELECT RAISE(ABORT, 'trees and stands refer to a species by its id');
+END;
 
 CREATE TABLE plots (
     id INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
@@ -123,7 +138,8 @@ CREATE TABLE climate (
     stand_id INTEGER REFERENCES stands (id),
     year INTEGER NOT NULL DEFAULT 0,
     temperature_c REAL,
-    rain_mm REAL
+    rain_mm REAL,
+    from_grow BOOLEAN NOT NULL DEFAULT 0  -- a flag of `grow` gave it, so it is forgotten with the later states
 );
 
 CREATE TABLE soil (

@@ -58,6 +58,17 @@ bb_status bb_db_add_site(bb_db *db, bb_site_row row, bb_error *err) {
     return status;
 }
 
+bb_status bb_db_add_grown_climate(bb_db *db, double temperature_c, double rain_mm, bb_error *err) {
+    if (isnan(temperature_c) && isnan(rain_mm)) return BB_OK;
+    g_autoptr(sqlite3_stmt) insert = NULL;
+    const bb_status status =
+        bb_db_prepare(db, "INSERT INTO climate (year, temperature_c, rain_mm, from_grow) VALUES (?, ?, ?, 1)",
+                      &insert, err);
+    if (status != BB_OK) return status;
+    bb_db_bind_numbers(insert, 1, (double[]){db->plots.year, temperature_c, rain_mm}, 3);
+    return bb_db_run_statement(db, insert, err);
+}
+
 static int place_among(const char *const *words, const char *word) {
     for (int n = 0; words[n]; n++)
         if (g_strcmp0(words[n], word) == 0) return n;

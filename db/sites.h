@@ -25,6 +25,9 @@ typedef struct {
 bb_status bb_db_read_sites(bb_db *db, GArray *rows, bb_error *err);
 bb_status bb_db_add_site(bb_db *db, bb_site_row row, bb_error *err);
 
+// For every stand from this state's year on, until the later states are forgotten. Either may be NAN.
+bb_status bb_db_add_grown_climate(bb_db *db, double temperature_c, double rain_mm, bb_error *err);
+
 // It does not check the fuel models.
 bb_status bb_db_read_regrowth(bb_db *db, bb_regrowth *regrowth, bb_error *err);
 bb_status bb_db_write_regrowth(bb_db *db, const bb_regrowth *regrowth, bb_error *err);

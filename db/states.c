@@ -171,5 +171,8 @@ bb_status bb_db_forget_later_states(bb_db *db, bb_error *err) {
         status = bb_db_execute(db, delete, err);
     }
     bb_db_go_to_state(db, BB_FIRST_STATE, 0);
-    return status == BB_OK ? bb_db_execute(db, "DELETE FROM states WHERE id > 1", err) : status;
+    return status == BB_OK
+               ? bb_db_execute(db, "DELETE FROM states WHERE id > 1; DELETE FROM climate WHERE from_grow",
+                               err)
+               : status;
 }

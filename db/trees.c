@@ -99,11 +99,7 @@ bb_status bb_db_move_trees_to_stands(bb_db *db, const bb_tree *trees, size_t cou
 }
 
 bb_status bb_db_next_tree_id(bb_db *db, int64_t *id, bb_error *err) {
-    g_autoptr(sqlite3_stmt) row = NULL;
-    bb_status status =
-        bb_db_prepare(db, "SELECT seq + 1 FROM sqlite_sequence WHERE name = 'trees'", &row, err);
-    *id = bb_db_next_row(db, row, &status, err) ? sqlite3_column_int64(row, 0) : 0;
-    return status;
+    return bb_db_read_integer(db, "SELECT seq + 1 FROM sqlite_sequence WHERE name = 'trees'", id, err);
 }
 
 // False if the row has no point.
@@ -164,16 +160,9 @@ bb_status bb_db_read_trees(bb_db *db, bb_extent extent, GArray *trees, bb_error 
 }
 
 bb_status bb_db_count_fates(bb_db *db, int64_t *count, bb_error *err) {
-    g_autoptr(sqlite3_stmt) row = NULL;
-    bb_status status = bb_db_prepare(db, "SELECT count(*) FROM tree_fates", &row, err);
-    *count = bb_db_next_row(db, row, &status, err) ? sqlite3_column_int64(row, 0) : 0;
-    return status;
+    return bb_db_read_integer(db, "SELECT count(*) FROM tree_fates", count, err);
 }
 
 bb_status bb_db_count_trees(bb_db *db, int64_t *count, bb_error *err) {
-    g_autoptr(sqlite3_stmt) row = NULL;
-    bb_status status =
-        bb_db_prepare_in_state(db, "SELECT count(*) FROM trees WHERE state_id = :state", &row, err);
-    *count = bb_db_next_row(db, row, &status, err) ? sqlite3_column_int64(row, 0) : 0;
-    return status;
+    return bb_db_read_integer(db, "SELECT count(*) FROM trees WHERE state_id = :state", count, err);
 }

@@ -11,7 +11,8 @@ typedef enum {
     BB_NO_MEMORY,
     BB_IO_ERROR,
     BB_CANCELLED,
-    BB_FAILED  // the device or a solver failed
+    BB_FAILED,  // the device or a solver failed
+    BB_LOCKED   // another program holds the project; the same call may work later
 } bb_status;
 
 // Filled when a call fails: it names the input, the cause and the cure. May be passed as NULL.

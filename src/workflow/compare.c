@@ -164,7 +164,9 @@ bb_status bb_comparison_prepare(bb_comparison *comparison, bb_error *err) {
     bb_status status = take_settings(def, !comparison->is_unsaved, untreated->report, err);
     if (status != BB_OK) return status;
     bb_gis_init();
-    if (bb_leads_comparison(comparison) && !def->no_record) status = bb_check_recordable(def->project, err);
+    // A proposal has been searched for already, so it is too late to refuse.
+    if (bb_leads_comparison(comparison) && !def->no_record && !comparison->proposal)
+        status = bb_check_recordable(def->project, err);
     if (status == BB_OK && bb_leads_comparison(comparison) && def->out)
         status = bb_out_folder_check(def->out, err);
     if (status == BB_OK) status = read_project(comparison, err);
@@ -260,7 +262,8 @@ bb_status bb_compare(const bb_compare_def *def, char **report, bb_error *err) {
     if (status == BB_OK && comparison.has_finished) status = burn_earlier_years(&comparison, earlier, err);
     if (status != BB_OK || !bb_leads_comparison(&comparison)) return status;
     bb_comparison_summarise(&comparison, earlier, g_timer_elapsed(timer, NULL));
-    status = bb_compare_deliver(&comparison, NULL, err);
+    g_autoptr(bb_db) db = NULL;
+    status = bb_compare_deliver(&comparison, &db, err);
     if (status != BB_OK) return status;
     bb_compare_forget_saved(&comparison);
     return bb_report_to_text(comparison.untreated.report, report, err);

@@ -130,10 +130,9 @@ static bb_status write_sheet(const bb_comparison *comparison, const char *folder
 }
 
 // The commit comes last, because it is the one step that cannot be undone.
-bb_status bb_compare_deliver(bb_comparison *comparison, bb_db *open, bb_error *err) {
-    const bool records = !comparison->def->no_record;
+bb_status bb_compare_deliver(bb_comparison *comparison, bb_db **db, bb_error *err) {
+    const bool records = !comparison->def->no_record && (*db || !comparison->proposal);
     g_auto(bb_out_folder) folder = {0};
-    g_autoptr(bb_db) db = NULL;
     g_autofree char *summary = NULL;
     bb_status status = bb_out_folder_begin(comparison->def->out, &folder, err);
     if (status == BB_OK) status = write_sheet(comparison, folder.draft, err);
@@ -142,12 +141,16 @@ bb_status bb_compare_deliver(bb_comparison *comparison, bb_db *open, bb_error *e
         status = write_rows(comparison, tables[n], folder.draft, err);
     if (status == BB_OK) status = write_fires(comparison, folder.draft, err);
     if (status == BB_OK) status = bb_report_to_text(comparison->untreated.report, &summary, err);
+    if (status == BB_OK && records && !*db) status = bb_run_reopen_project(&comparison->untreated, db, err);
+    if (status == BB_OK && records) status = bb_db_add_comparison(*db, summary, err);
+    if (status == BB_OK && records) status = bb_db_ready_to_commit(*db, err);
+    status = bb_run_forgo_record(&comparison->untreated, status, db);
+    g_clear_pointer(&summary, g_free);
+    if (status == BB_OK) status = bb_report_to_text(comparison->untreated.report, &summary, err);
     if (status == BB_OK) status = bb_write_text(folder.draft, "summary", "json", summary, err);
-    if (status == BB_OK && records && !open) status = bb_run_reopen_project(&comparison->untreated, &db, err);
-    if (status == BB_OK && records) status = bb_db_add_comparison(open ? open : db, summary, err);
     if (status == BB_OK) status = bb_report_progress(comparison->def->progress, "saving", 1, err);
     if (status == BB_OK) status = bb_out_folder_publish(&folder, err);
-    if (status == BB_OK && records) status = bb_db_commit(open ? open : db, err);
+    if (status == BB_OK && *db) status = bb_db_commit(*db, err);
     if (status == BB_OK) bb_out_folder_keep(&folder);
     return status;
 }

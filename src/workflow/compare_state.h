@@ -157,8 +157,8 @@ void bb_compare_add_verdict(bb_comparison *comparison);
 
 // compare_outputs.c
 
-// Writes the files and records the comparison: both, or neither. `open` is the project if it is already
-// being written to, or else NULL.
-bb_status bb_compare_deliver(bb_comparison *comparison, bb_db *open, bb_error *err);
+// Writes the files and records the comparison. A proposal's is recorded only in `*db`, which holds its plan;
+// for any other the project is opened here. `*db` is NULL afterwards if nothing was recorded.
+bb_status bb_compare_deliver(bb_comparison *comparison, bb_db **db, bb_error *err);
 
 #endif

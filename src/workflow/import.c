@@ -144,7 +144,8 @@ static bb_status check_destination(const bb_import_def *def, bb_error *err) {
             "%s already exists and is not a project that can be replaced; choose another name (%s)",
             def->project, reason.message);
     }
-    if (def->replace) return BB_OK;
+    g_clear_pointer(&existing, bb_db_close);
+    if (def->replace) return bb_db_check_replaceable(def->project, err);
     return bb_fail(
         err, BB_BAD_INPUT,
         "%s already exists; choose another name, or add --replace to discard it with its plans and runs",

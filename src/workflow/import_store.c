@@ -59,7 +59,8 @@ static bb_status write_project(bb_import_job *job, bb_woodland *wood, bb_error *
                                      .stands = wood->land.stands,
                                      .stand_count = wood->land.stand_count,
                                      .plots = wood->plots,
-                                     .progress = job->def->progress};
+                                     .progress = job->def->progress,
+                                     .replaces = job->def->replace};
     g_autoptr(bb_db) db = NULL;
     char *report = NULL;
     bb_status status = bb_db_create(job->def->project, &contents, &db, err);

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): for renameat2
 #include "src/workflow/out_folder.h"
 
 #include <errno.h>
@@ -116,11 +117,8 @@ bb_status bb_out_folder_begin(const char *name, bb_out_folder *folder, bb_error 
     const bb_status status = check_replaceable(folder, err);
     if (status != BB_OK) return status;
     g_autofree char *parent = nearest_existing_parent(folder->path);
-    g_autofree char *workspace = g_build_filename(parent, ".backburn-partial-XXXXXX", NULL);
-    if (!g_mkdtemp(workspace)) return cannot_write(folder, err);
-    folder->workspace = g_steal_pointer(&workspace);
-    folder->draft = g_build_filename(folder->workspace, "draft", NULL);
-    folder->previous = g_build_filename(folder->workspace, "previous", NULL);
+    if (!bb_workspace_make(parent, &folder->workspace)) return cannot_write(folder, err);
+    folder->draft = g_build_filename(folder->workspace.path, "draft", NULL);
     return mkdir(folder->draft, 0777) == 0 ? BB_OK : cannot_write(folder, err);
 }
 
@@ -147,6 +145,23 @@ static bool seal_draft(const bb_out_folder *folder) {
     return g_file_set_contents_full(list_path, list->str, -1, G_FILE_SET_CONTENTS_DURABLE, 0666, NULL);
 }
 
+// Swaps the draft and the folder, either of which may be absent.
+static bool swap(const bb_out_folder *folder) {
+    const char *draft = folder->draft, *path = folder->path;
+    if (access(draft, F_OK) != 0) return rename(path, draft) == 0;
+    if (access(path, F_OK) != 0) return rename(draft, path) == 0;
+    if (renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_EXCHANGE) == 0) return true;
+
+    // Network disks cannot do it in one step.
+    g_autofree char *aside = g_build_filename(folder->workspace.path, BB_SET_ASIDE, NULL);
+    if (rename(path, aside) != 0) return false;
+    const bool is_swapped = rename(draft, path) == 0;
+    const int cause = errno;
+    rename(aside, is_swapped ? draft : path);
+    errno = cause;
+    return is_swapped;
+}
+
 bb_status bb_out_folder_publish(bb_out_folder *folder, bb_error *err) {
     if (!seal_draft(folder)) return cannot_write(folder, err);
     const bb_status status = check_replaceable(folder, err);  // again, since time has passed
@@ -156,38 +171,18 @@ bb_status bb_out_folder_publish(bb_out_folder *folder, bb_error *err) {
         chmod(folder->draft, before.st_mode);  // a private folder stays private
 
     g_autofree char *parent = g_path_get_dirname(folder->path);
-    if (g_mkdir_with_parents(parent, 0777) != 0) return cannot_write(folder, err);
-    if (rename(folder->path, folder->previous) != 0 && errno != ENOENT) return cannot_write(folder, err);
-    if (rename(folder->draft, folder->path) != 0) return cannot_write(folder, err);
-    folder->published = true;
-    return BB_OK;
-}
-
-static void remove_folder(const char *path) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    list_two_levels(names, path);
-    for (guint i = names->len; i-- > 0;) {
-        g_autofree char *entry = g_build_filename(path, names->pdata[i], NULL);
-        remove(entry);
-    }
-    rmdir(path);
+    folder->published = g_mkdir_with_parents(parent, 0777) == 0 && swap(folder);
+    return folder->published ? BB_OK : cannot_write(folder, err);
 }
 
 void bb_out_folder_keep(bb_out_folder *folder) {
-    remove_folder(folder->previous);
     folder->published = false;
 }
 
 void bb_out_folder_close(bb_out_folder *folder) {
-    if (folder->workspace) {
-        if (folder->published) rename(folder->path, folder->draft);
-        rename(folder->previous, folder->path);  // if there still is one
-        remove_folder(folder->draft);
-        rmdir(folder->workspace);
-    }
+    if (folder->published) swap(folder);
+    bb_workspace_close(&folder->workspace);
     g_free(folder->path);
-    g_free(folder->workspace);
     g_free(folder->draft);
-    g_free(folder->previous);
     *folder = (bb_out_folder){0};
 }

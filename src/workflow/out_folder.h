@@ -8,13 +8,13 @@
 #include <glib.h>
 
 #include "backburn/status.h"
+#include "db/workspace.h"
 
 typedef struct {
     const char *name;  // as the user gave it
     char *path;        // absolute, with links followed
-    char *workspace;   // holds the next two
-    char *draft;       // write the files here, or in folders directly under it
-    char *previous;    // the folder that was replaced, until the change is kept
+    bb_workspace workspace;
+    char *draft;  // in that; write the files here, or in folders directly under it
     bool published;
 } bb_out_folder;
 

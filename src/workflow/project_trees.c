@@ -109,7 +109,8 @@ bb_status bb_project_estimate_trees(bb_db *db, bb_extent extent, double *count, 
 
 bb_status bb_project_check_tree(const bb_db *db, bb_tree *tree, bb_error *err) {
     tree->plot_id = bb_plot_at(bb_db_plot_grid(db), tree->east_m, tree->north_m);
-    const char *field = bb_tree_fault(tree);
+    const bool has_stand = tree->stand_id >= 0 && (size_t)tree->stand_id <= bb_db_stand_count(db);
+    const char *field = has_stand ? bb_tree_fault(tree) : "stand_id";
     if (!field) return BB_OK;
     return bb_fail(err, BB_BAD_INPUT,
                    "%s: tree %" PRId64 " has an impossible %s; correct or delete it in the layer 'trees'",

@@ -173,7 +173,8 @@ static bb_status add_record(bb_run_state *run, bb_db *db, bb_error *err) {
                               .scar = scar_of(&run->burn, bb_db_grid(db))};
     int64_t id = 0;
     if (status == BB_OK) status = bb_project_record_run(db, &record, &id, err);
-    json_object_set_new(run->report, "run_id", json_integer(id));
+    if (status == BB_OK) status = bb_db_ready_to_commit(db, err);
+    if (status == BB_OK) json_object_set_new(run->report, "run_id", json_integer(id));
     g_free(record.scar.cells);
     bb_free_text(settings);
     bb_free_text(summary);
@@ -187,6 +188,15 @@ bb_status bb_run_reopen_project(const bb_run_state *run, bb_db **db, bb_error *e
     if (status != BB_OK || g_strcmp0(import_report, run->import_report) == 0) return status;
     return bb_fail(err, BB_BAD_INPUT, "%s was replaced while the fire burned; run the command again",
                    run->def->project);
+}
+
+bb_status bb_run_forgo_record(bb_run_state *run, bb_status status, bb_db **db) {
+    if (status != BB_LOCKED) return status;
+    g_clear_pointer(db, bb_db_close);
+    bb_report_warn(run->report,
+                   "Another program locked %s meanwhile, so these results are not recorded in it.",
+                   run->def->project);
+    return BB_OK;
 }
 
 static bb_status write_summary(const bb_run_state *run, const char *folder, bb_error *err) {
@@ -207,10 +217,11 @@ bb_status bb_run_deliver(bb_run_state *run, bb_error *err) {
     if (status == BB_OK) status = write_maps(run, folder.draft, err);
     if (status == BB_OK && records) status = bb_run_reopen_project(run, &db, err);
     if (status == BB_OK && records) status = add_record(run, db, err);
+    status = bb_run_forgo_record(run, status, &db);
     if (status == BB_OK) status = write_summary(run, folder.draft, err);
     if (status == BB_OK) status = bb_report_progress(run->def->progress, "saving", 1, err);
     if (status == BB_OK) status = bb_out_folder_publish(&folder, err);
-    if (status == BB_OK && records) status = bb_db_commit(db, err);
+    if (status == BB_OK && db) status = bb_db_commit(db, err);
     if (status == BB_OK) bb_out_folder_keep(&folder);
     return status;
 }

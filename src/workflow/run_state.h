@@ -216,6 +216,9 @@ void bb_run_summarise(bb_run_state *run);
 // For writing. The project was closed while the fire burned, and it is an error if it was imported anew.
 bb_status bb_run_reopen_project(const bb_run_state *run, bb_db **db, bb_error *err);
 
+// Results are worth more than their record: BB_LOCKED closes the project and becomes a warning.
+bb_status bb_run_forgo_record(bb_run_state *run, bb_status status, bb_db **db);
+
 // Writes the files and records the run: both, or neither.
 bb_status bb_run_deliver(bb_run_state *run, bb_error *err);
 

@@ -36,9 +36,10 @@ static void make_project(void) {
     const bb_forest forest = forest_on(&land);
     bb_species species[BB_SPECIES_GROUPS];
     for (int i = 0; i < BB_SPECIES_GROUPS; i++) species[i] = *bb_species_by_id(i + 1);
-    const bb_db_contents contents = {&land,        species, BB_SPECIES_GROUPS, stands, forest.stand_count,
-                                     forest.plots, {0}};
+    const bb_db_contents contents = {
+        &land, species, BB_SPECIES_GROUPS, stands, forest.stand_count, forest.plots, .replaces = false};
     g_autoptr(bb_db) db = NULL;
+    g_unlink(path);
     REQUIRE(bb_db_create(path, &contents, &db, NULL) == BB_OK && bb_db_commit(db, NULL) == BB_OK);
     bb_landscape_free(&land);
 }

@@ -224,6 +224,34 @@ def test_an_impossible_edit_stops_a_run(backburn, site, project, tmp_path, edit,
     assert reason in backburn.refuses("run", project, *words[2:])
 
 
+def test_a_tree_in_a_stand_that_is_not_there_is_named(backburn, project):
+    ((tree,),) = query(project, "SELECT min(id) FROM trees")
+    query(project, f"UPDATE trees SET stand_id = 99 WHERE id = {tree}")
+    assert f"tree {tree} has an impossible stand_id" in backburn.refuses("grow", project, "--years=1")
+
+
+def test_only_a_species_that_nothing_needs_can_be_deleted(backburn, project):
+    query(project, "UPDATE trees SET species_id = 9 WHERE id = (SELECT min(id) FROM trees)")
+    for edit, reason in {
+        "DELETE FROM species WHERE code = 'broadleaf'": "groups",
+        "DELETE FROM species WHERE id = 9": "another species_id",
+        "UPDATE species SET id = 999 WHERE id = 3": "by its id",
+    }.items():
+        with pytest.raises(sqlite3.IntegrityError, match=reason):
+            query(project, edit)
+    query(project, "DELETE FROM species WHERE id > 9")
+    backburn("grow", project, "--years=1")
+    check_sound(project)
+
+
+def test_forgetting_takes_the_climate_of_flags_and_leaves_a_users_own(backburn, project):
+    query(project, "INSERT INTO climate (rain_mm) VALUES (300)")
+    backburn("grow", project, "--years=1", "--rain=2000")
+    assert query(project, "SELECT rain_mm FROM climate") == [(300,), (2000,)]
+    backburn("grow", project, "--forget")
+    assert query(project, "SELECT rain_mm FROM climate") == [(300,)]
+
+
 def sketch_in_qgis(project, plan, wkt):
     picture = project.with_suffix(".png")
     editor = [sys.executable, Path(__file__).with_name("qgis_editor.py"), project, picture, plan, wkt]

@@ -3,7 +3,6 @@
 import os
 import resource
 import shutil
-import sqlite3
 
 import pytest
 from run_site import GRASS, LAKE, ROCK, UNMAPPED, Site, contents
@@ -125,18 +124,6 @@ def test_full_disk_leaves_the_earlier_results(backburn, site, tmp_path):
     )
     assert "could not be written" in done.stderr
     assert (contents(tmp_path), contents(site.folder)) == before
-
-
-def test_failed_commit_takes_back_the_published_results(backburn, site, tmp_path):
-    backburn(*site.command(tmp_path / "out"))
-    reader = sqlite3.connect(site.project, isolation_level=None)
-    reader.execute("BEGIN")
-    reader.execute("SELECT * FROM runs").fetchall()  # its lock lets a change begin, but not finish
-    before = contents(tmp_path)  # not of the project: closing that file would drop the lock
-    assert "site.gpkg" in backburn.refuses(*site.command(tmp_path / "out", no_record=None, seed=2))
-    assert contents(tmp_path) == before
-    assert reader.execute("SELECT count(*) FROM runs").fetchone() == (0,)
-    reader.close()
 
 
 def test_no_record_only_reads_the_project(backburn, site, tmp_path):

@@ -97,8 +97,7 @@ static bb_status apply_events(bb_db *db, const bb_grow_def *def, const bb_db_pas
 }
 
 static bb_status read_sites(bb_db *db, const bb_grow_def *def, GArray *sites, json_t *report, bb_error *err) {
-    const bb_site_row given = {0, bb_db_plot_grid(db).year, {def->temperature_c, def->rain_mm, NAN, NAN}};
-    bb_status status = bb_db_add_site(db, given, err);
+    bb_status status = bb_db_add_grown_climate(db, def->temperature_c, def->rain_mm, err);
     if (status == BB_OK) status = bb_db_read_sites(db, sites, err);
     bool has_climate = false;
     for (guint n = 0; n < sites->len; n++)

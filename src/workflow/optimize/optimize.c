@@ -127,16 +127,26 @@ static void add_new_warnings(json_t *report, const json_t *storing) {
     }
 }
 
+static bb_status store_plan(bb_comparison *check, bb_db **db, bb_error *err) {
+    json_auto_t *storing = bb_report_new();
+    bb_status status = bb_run_reopen_project(&check->untreated, db, err);
+    if (status == BB_OK) status = bb_plan_store_in(*db, check->proposal, storing, err);
+    if (status == BB_OK) status = name_stretches(*db, &check->plans[1], err);
+    if (status == BB_OK) add_new_warnings(check->untreated.report, storing);
+    return status;
+}
+
 static bb_status deliver(bb_comparison *check, bb_error *err) {
     g_autoptr(bb_db) db = NULL;
-    if (check->def->no_record) return bb_compare_deliver(check, NULL, err);
-    json_auto_t *storing = bb_report_new();
-    bb_status status = bb_run_reopen_project(&check->untreated, &db, err);
-    if (status == BB_OK) status = bb_plan_store_in(db, check->proposal, storing, err);
-    if (status == BB_OK) status = name_stretches(db, &check->plans[1], err);
-    if (status != BB_OK) return status;
-    add_new_warnings(check->untreated.report, storing);
-    return check->def->out ? bb_compare_deliver(check, db, err) : bb_db_commit(db, err);
+    const bool records = !check->def->no_record;
+    bb_status status = records ? store_plan(check, &db, err) : BB_OK;
+    status = bb_run_forgo_record(&check->untreated, status, &db);
+    if (status == BB_OK && check->def->out)
+        status = bb_compare_deliver(check, &db, err);
+    else if (status == BB_OK && db)
+        status = bb_db_commit(db, err);
+    const bool is_locked_out = status == BB_LOCKED || (status == BB_OK && records && !db);
+    return is_locked_out ? bb_search_rescue_plan(check, err) : status;
 }
 
 bb_status bb_optimize(const bb_optimize_def *def, char **report, bb_error *err) {

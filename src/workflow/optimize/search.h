@@ -126,4 +126,7 @@ bb_status bb_search_try_budgets(bb_plan_search *search, bb_status so_far, json_t
 // To the report of the whole plan's comparison.
 void bb_search_add_findings(const bb_plan_search *search, const bb_comparison *check, json_t *rows);
 
+// Writes the proposal beside a project that is locked, and gives the error that says so.
+bb_status bb_search_rescue_plan(const bb_comparison *check, bb_error *err);
+
 #endif
