@@ -75,6 +75,7 @@ def test_slow_fuel_arrives_on_time_at_any_cell_and_step(backburn, tmp_path, monk
 
 
 def test_every_input_changes_the_fire(backburn, site, tmp_path):
+    """The wind's bearing and height, the seed and the plan have tests of their own."""
     changes = [
         {},
         {"moisture": "7,7,8,60,90"},
@@ -84,13 +85,9 @@ def test_every_input_changes_the_fire(backburn, site, tmp_path):
         {"moisture": "6,7,8,60,120"},
         {"foliar_moisture": 130},
         {"wind": "32km/h"},
-        {"wind_from": 275},
-        {"wind_height": "20ft"},
         {"crown_method": "finney"},
         {"no_crown": True},
         {"embers_per_tonne": 10},
-        {"seed": 2},
-        {"plan": "strip"},
     ]
     fires = []
     for change in changes:
