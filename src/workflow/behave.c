@@ -4,6 +4,7 @@
 #include "src/workflow/behave_case.h"
 #include "src/workflow/fire_settings.h"
 #include "src/workflow/fuel_model_file.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/report.h"
 
 // In the order of bb_point_calculator, each with the column that marks its table's header.
@@ -88,7 +89,7 @@ static bb_status find_calculator(const bb_behave_def *def, bb_point_calculator *
 }
 
 bb_status bb_behave(const bb_behave_def *def, char **report_text, bb_error *err) {
-
+    BB_USE_PLAIN_LOCALE();
     g_auto(bb_table) table = {0};
     bb_behave_table cases = {.path = def->cases, .table = &table};
     bb_status status = find_calculator(def, &cases.calculator, err);

@@ -3,6 +3,7 @@
 #include "gis/geometry.h"
 #include "src/workflow/compare_state.h"
 #include "src/workflow/out_folder.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/report.h"
 
 bb_compare_def bb_default_compare_def(void) {
@@ -252,6 +253,7 @@ static bb_status burn_earlier_years(const bb_comparison *latest, json_t *rows, b
 }
 
 bb_status bb_compare(const bb_compare_def *def, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     g_auto(bb_comparison) comparison = {0};
     bb_comparison_begin(def, &comparison);
     if (report) *report = NULL;

@@ -5,6 +5,7 @@
 #include "db/project.h"
 #include "src/workflow/barriers.h"
 #include "src/workflow/import_additions.h"
+#include "src/workflow/plain_locale.h"
 
 bb_import_def bb_default_import_def(void) {
     return (bb_import_def){.dem_units = BB_DEM_DEFAULT,
@@ -172,6 +173,7 @@ static bb_status run_stages(bb_import_job *job, bb_error *err) {
 }
 
 bb_status bb_import(const bb_import_def *def, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     const char *fault = usage_fault(def);
     if (fault) return bb_fail(err, BB_BAD_USAGE, "%s", fault);
     bb_gis_init();

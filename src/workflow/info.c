@@ -8,6 +8,7 @@
 #include "src/workflow/barriers.h"
 #include "src/workflow/buildings.h"
 #include "src/workflow/forest/project_state.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/plan_report.h"
 #include "src/workflow/plan_rules.h"
 #include "src/workflow/project_trees.h"
@@ -119,6 +120,7 @@ static void report_run(const bb_db_run_brief *run, void *runs) {
 }
 
 bb_status bb_info(const char *project, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     bb_gis_init();
     g_autoptr(bb_db) db = NULL;
     bb_status status = bb_project_open(project, BB_DB_READ, NULL, &db, err);

@@ -8,6 +8,7 @@
 #include "gpu/physics/fuel_model.h"
 #include "src/forest/species.h"
 #include "src/workflow/forest/species_names.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/report.h"
 
 static const char nlcd_csv[] = {
@@ -46,6 +47,7 @@ bool bb_legend_is_builtin(const char *name) {
 }
 
 bb_status bb_legend(const char *name, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     g_autofree char *csv =
         g_strcmp0(name, "species") == 0 ? bb_builtin_species_csv() : g_strdup(builtin_csv(name));
     if (!csv) {

@@ -4,6 +4,7 @@
 #include "backburn/project.h"
 #include "gis/session.h"
 #include "src/workflow/forest/project_state.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/plan_file.h"
 #include "src/workflow/plan_report.h"
 #include "src/workflow/plan_rules.h"
@@ -42,6 +43,7 @@ static json_t *new_report(const char *project) {
 }
 
 bb_status bb_plan_add(const bb_plan_def *def, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     bb_gis_init();
     json_auto_t *result = new_report(def->project);
     g_autoptr(GArray) treatments = bb_treatments_new();
@@ -55,6 +57,7 @@ bb_status bb_plan_add(const bb_plan_def *def, char **report, bb_error *err) {
 }
 
 bb_status bb_plan_list(const char *project, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     bb_gis_init();
     json_auto_t *result = new_report(project);
     g_autoptr(bb_db) db = NULL;
@@ -64,6 +67,7 @@ bb_status bb_plan_list(const char *project, char **report, bb_error *err) {
 }
 
 bb_status bb_plan_remove(const char *project, const char *name, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     if (!name) return bb_fail(err, BB_BAD_USAGE, "name the plan to remove");
     bb_gis_init();
     json_auto_t *result = new_report(project);

@@ -1,7 +1,6 @@
 // report.html: one file, without scripts, that opens with the verdict and ends with what it rests on.
 #include "src/workflow/report_html.h"
 
-#include <locale.h>
 #include <string.h>
 
 #include "gis/crs.h"
@@ -148,8 +147,6 @@ bb_status bb_write_report_html(const bb_compare_sheet *sheet, const bb_map_surve
     g_autofree int *order = bb_plans_by_rank(sheet);
     g_autofree char *title = bb_comparison_title(sheet);
     bb_page page = {body, sheet, survey, terrain, order, false};
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL),
-                   callers = uselocale(plain);  // SVG needs decimal points
     put_verdict(&page, title);
     bb_put_plan_table(&page);
     if (!has_few_notes(&page)) put_list(&page, "Plan by plan", "verdict_notes");
@@ -163,8 +160,6 @@ bb_status bb_write_report_html(const bb_compare_sheet *sheet, const bb_map_surve
     bb_put_breaks(&page);
     put_canopy_check(&page);
     put_basis(&page);
-    uselocale(callers);
-    freelocale(plain);
     if (page.out_of_memory) return bb_out_of_memory(err, "the maps of report.html");
     g_autofree char *html =
         bb_fill_template(report_html, (bb_slot[]){{"title", .text = title}, {"body", .xml = body->str}, {0}});

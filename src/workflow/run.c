@@ -3,6 +3,7 @@
 #include "db/rasters.h"
 #include "db/states.h"
 #include "src/workflow/out_folder.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/report.h"
 #include "src/workflow/run_state.h"
 
@@ -138,6 +139,7 @@ static bb_status run_fire(const bb_run_def *def, char **report, bb_error *err) {
 
 // The outputs call the untreated land a plan, so that name can be asked for like any other.
 bb_status bb_run(const bb_run_def *def, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     bb_run_def asked = *def;
     if (g_strcmp0(def->plan, BB_UNTREATED_PLAN) == 0) asked.plan = NULL;
     return run_fire(&asked, report, err);

@@ -8,6 +8,7 @@
 #include "gis/geometry.h"
 #include "gis/vector.h"
 #include "gis/vector_layer.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/report.h"
 
 #define POINT_IGNITION_CELLS 4.5  // a point lights at most the four cells around it
@@ -158,6 +159,7 @@ static bb_status compare(const bb_score_def *def, const bb_burned_raster *arriva
 }
 
 bb_status bb_score(const bb_score_def *def, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     if (!def->run || !def->observed)
         return bb_fail(err, BB_BAD_USAGE, "name a run's folder and the observed fire");
     if (!(def->at_s > 0))

@@ -3,6 +3,7 @@
 #include "gis/geometry.h"
 #include "gis/vector.h"
 #include "src/workflow/forest/project_state.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/project_trees.h"
 #include "src/workflow/report.h"
 
@@ -29,6 +30,7 @@ static bb_status store(bb_db *db, const bb_trees_def *def, OGRGeometryH area, in
 }
 
 bb_status bb_store_trees(const bb_trees_def *def, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     if (def->source_crs && !def->area) {
         return bb_fail(err, BB_BAD_USAGE,
                        "--source-crs is for the file of --area; give that, or leave it out");

@@ -7,6 +7,7 @@
 #include "src/forest/stand_growth.h"
 #include "src/workflow/forest/grow_steps.h"
 #include "src/workflow/forest/project_state.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/plan_rules.h"
 #include "src/workflow/report.h"
 
@@ -152,6 +153,7 @@ static bb_status change_forest(bb_db *db, const bb_grow_def *def, json_t *report
 }
 
 bb_status bb_grow(const bb_grow_def *def, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     const char *fault = usage_fault(def);
     if (fault) return bb_fail(err, BB_BAD_USAGE, "%s", fault);
     bb_gis_init();

@@ -1,5 +1,6 @@
 // The `optimize` command: a search, and then a comparison of its plan on fresh fires.
 #include "src/workflow/optimize/search.h"
+#include "src/workflow/plain_locale.h"
 #include "src/workflow/plan_rules.h"
 #include "src/workflow/report.h"
 
@@ -150,6 +151,7 @@ static bb_status deliver(bb_comparison *check, bb_error *err) {
 }
 
 bb_status bb_optimize(const bb_optimize_def *def, char **report, bb_error *err) {
+    BB_USE_PLAIN_LOCALE();
     if (report) *report = NULL;
     g_auto(bb_plan_search) search = {0};
     begin_search(def, &search);
