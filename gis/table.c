@@ -2,7 +2,6 @@
 
 #include <cpl_csv.h>
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 
 #include "backburn/internal/fail.h"
@@ -19,6 +18,7 @@ typedef struct {
     const char *wanted;
     bool (*suits)(char **columns, const void *user);
     const void *user;
+    bool keeps_comments;
 } header_rule;
 
 static char *column_name(const char *cell) {
@@ -65,13 +65,23 @@ static bb_status check_columns(const char *name, char **columns, bb_error *err) 
     return BB_OK;
 }
 
-static bb_status add_row(const char *name, int number, char **cells, bb_table *table, bb_error *err) {
+// Spreadsheets and web pages leave spaces that do not break, in names and between thousands.
+static char *tidied(const char *cell) {
+    g_autofree char *valid = g_utf8_make_valid(cell, -1);
+    GString *text = g_string_new(valid);
+    g_string_replace(text, "\u00A0", " ", 0);
+    g_string_replace(text, "\u202F", " ", 0);
+    return g_strstrip(g_string_free(text, FALSE));
+}
+
+static bb_status add_row(const char *name, int number, char **cells, bool keeps_comments, bb_table *table,
+                         bb_error *err) {
     const int width = (int)g_strv_length(table->columns), count = CSLCount(cells);
     g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
     bool is_empty = true;
     for (int i = 0; i < MAX(width, count); i++) {
-        g_autofree char *text = g_strstrip(g_utf8_make_valid(i < count ? cells[i] : "", -1));
-        if (i == 0 && *text == '#') {
+        g_autofree char *text = tidied(i < count ? cells[i] : "");
+        if (i == 0 && *text == '#' && !keeps_comments) {
             table->comment_rows++;
             return BB_OK;
         }
@@ -90,6 +100,18 @@ static bb_status add_row(const char *name, int number, char **cells, bb_table *t
     return BB_OK;
 }
 
+// Between commas, points are the rule, and a cell such as "1,2" may be a list.
+static bb_decimal_mark decimal_mark_of(const bb_table *table, char separator) {
+    bool has[BB_DECIMAL_UNCLEAR + 1] = {0};
+    for (guint n = 0; n < table->rows->len; n++)
+        for (char **cell = g_array_index(table->rows, bb_table_row, n).cells; *cell; cell++)
+            has[bb_cell_decimal_mark(*cell)] = true;
+    if (separator == ',')
+        return has[BB_DECIMAL_COMMA] && !has[BB_DECIMAL_POINT] ? BB_DECIMAL_UNCLEAR : BB_DECIMAL_POINT;
+    if (has[BB_DECIMAL_COMMA] == has[BB_DECIMAL_POINT]) return BB_DECIMAL_UNCLEAR;
+    return has[BB_DECIMAL_COMMA] ? BB_DECIMAL_COMMA : BB_DECIMAL_POINT;
+}
+
 static bb_status read_rows(const char *name, VSILFILE *file, header_rule rule, bb_table *table,
                            bb_error *err) {
     const char *separator = separators;
@@ -103,8 +125,9 @@ static bb_status read_rows(const char *name, VSILFILE *file, header_rule rule, b
     while (status == BB_OK) {
         g_auto(bb_gis_strings) cells = CSVReadParseLine2L(file, *separator);
         if (!cells) break;
-        status = add_row(name, ++number, cells, table, err);
+        status = add_row(name, ++number, cells, rule.keeps_comments, table, err);
     }
+    table->decimal_mark = decimal_mark_of(table, *separator);
     return status;
 }
 
@@ -155,11 +178,17 @@ bb_status bb_table_parse_by(const char *name, const char *text, bool (*is_header
     return parse(name, text, (header_rule){(const char *[]){NULL}, is_header, .wanted = wanted}, table, err);
 }
 
+bb_status bb_table_parse_all(const char *name, const char *text, bool (*is_header)(char **columns),
+                             const char *wanted, bb_table *table, bb_error *err) {
+    return parse(name, text, (header_rule){(const char *[]){NULL}, is_header, wanted, .keeps_comments = true},
+                 table, err);
+}
+
 bb_status bb_table_parse_with(const char *name, const char *text,
                               bool (*is_header)(char **columns, const void *user), const void *user,
                               const char *wanted, bb_table *table, bb_error *err) {
-    return parse(name, text, (header_rule){(const char *[]){NULL}, NULL, wanted, is_header, user}, table,
-                 err);
+    return parse(name, text, (header_rule){(const char *[]){NULL}, NULL, wanted, is_header, .user = user},
+                 table, err);
 }
 
 bb_status bb_text_read(const char *path, char **whole, bb_error *err) {
@@ -171,23 +200,26 @@ bb_status bb_text_read_up_to(const char *path, int most_bytes, char **whole, bb_
     if (!file) {
         return bb_fail(err, BB_BAD_INPUT, "%s cannot be opened: %s; check the path", path, g_strerror(errno));
     }
-    g_autofree char *text = g_malloc0((size_t)most_bytes + 1);
-    const size_t size = fread(text, 1, most_bytes, file);
+    g_autoptr(GString) text = g_string_new(NULL);
+    char piece[4096];
+    for (size_t size; text->len < (size_t)most_bytes && (size = fread(piece, 1, sizeof piece, file));)
+        g_string_append_len(text, piece, (gssize)size);
     const int fault = ferror(file) ? errno : 0;
     fclose(file);
     if (fault) {
         return bb_fail(err, BB_BAD_INPUT, "%s cannot be read: %s; check the path", path, g_strerror(fault));
     }
-    if (strlen(text) != size) {
+    if (strlen(text->str) != text->len) {
         return bb_fail(err, BB_BAD_INPUT,
                        "%s is not plain text (a workbook, or UTF-16?); save it as \"CSV UTF-8\"", path);
     }
-    if (size == (size_t)most_bytes) {
-        return bb_fail(err, BB_BAD_INPUT,
-                       "%s is past the limit of %d MB for a table; check that it is the right file", path,
-                       most_bytes >> 20);
+    if (text->len >= (size_t)most_bytes) {
+        return bb_fail(
+            err, BB_BAD_INPUT,
+            "%s is past the limit of %d MB for a table; check that it is the right file, or cut it down",
+            path, most_bytes >> 20);
     }
-    *whole = g_steal_pointer(&text);
+    *whole = g_string_free(g_steal_pointer(&text), FALSE);
     return BB_OK;
 }
 
@@ -212,9 +244,6 @@ const char *bb_table_cell(const bb_table *table, const bb_table_row *row, const 
     return index < 0 ? "" : row->cells[index];
 }
 
-bool bb_table_number(const char *cell, double *number) {
-    g_autofree char *text = g_strdelimit(g_strdup(cell), ",", '.');
-    char *end = NULL;
-    *number = g_ascii_strtod(text, &end);
-    return end != text && !*end && isfinite(*number);
+bool bb_is_table_name(const char *path) {
+    return g_regex_match_simple("\\.(csv|tsv|txt)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }

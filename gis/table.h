@@ -5,6 +5,9 @@
 #include <glib.h>
 
 #include "backburn/status.h"
+#include "gis/cell_text.h"
+
+enum { BB_MOST_LIST_BYTES = 200 << 20 };  // of a list of trees or places
 
 typedef struct {
     int number;    // as a spreadsheet counts rows
@@ -15,6 +18,7 @@ typedef struct {
     char **columns;    // in lower case, with _ between words: "Canopy height (m)" is canopy_height_m
     GArray *rows;      // of bb_table_row, without the empty ones
     int comment_rows;  // under the header, that start with # and are left out
+    bb_decimal_mark decimal_mark;  // as its numbers and its separator show it
 } bb_table;
 
 // The header is the first row that has all the columns of `required`, which ends in NULL.
@@ -28,6 +32,10 @@ bb_status bb_table_parse(const char *name, const char *text, const char *const *
 // columns for the message.
 bb_status bb_table_parse_by(const char *name, const char *text, bool (*is_header)(char **columns),
                             const char *wanted, bb_table *table, bb_error *err);
+
+// The same, but rows that start with # are kept.
+bb_status bb_table_parse_all(const char *name, const char *text, bool (*is_header)(char **columns),
+                             const char *wanted, bb_table *table, bb_error *err);
 
 bb_status bb_table_parse_with(const char *name, const char *text,
                               bool (*is_header)(char **columns, const void *user), const void *user,
@@ -43,7 +51,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bb_table, bb_table_free)
 // "" if the table has no such column.
 const char *bb_table_cell(const bb_table *table, const bb_table_row *row, const char *column);
 
-// Reads a finite number with a decimal point or a decimal comma, and nothing else.
-bool bb_table_number(const char *cell, double *number);
+// By its extension: .csv, .tsv or .txt.
+bool bb_is_table_name(const char *path);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "backburn/internal/fail.h"
 #include "gis/geometry.h"
+#include "gis/table_layer.h"
 #include "gis/vector_layer.h"
 
 enum { SHAPEFILE_NAME_LENGTH = 10, POINTS_ALONG_AN_EDGE = 21 };
@@ -14,6 +15,7 @@ typedef struct {
     GArray *items;
     size_t vertices;
     bool is_filtered;
+    bb_decimal_mark decimal_mark;
     bb_features *features;
 } reading;
 
@@ -72,7 +74,7 @@ static bb_status add_feature(reading *job, OGRFeatureH feature, bb_error *err) {
         return BB_OK;
     }
     job->features->repaired += repaired;
-    const bb_feature item = {id, g_steal_pointer(&clean), read_fields(feature)};
+    const bb_feature item = {id, g_steal_pointer(&clean), read_fields(feature), job->decimal_mark};
     g_array_append_val(job->items, item);
     return BB_OK;
 }
@@ -133,6 +135,7 @@ bb_status bb_features_read_near(const char *source, const char *source_crs, cons
                    .transform = transform,
                    .items = items,
                    .is_filtered = near != NULL,
+                   .decimal_mark = bb_layer_decimal_mark(layer),
                    .features = features};
     if (near) skip_far_features(layer, transform, *near);
     status = read_layer(&job, layer, err);

@@ -7,6 +7,7 @@
 
 #include "backburn/internal/grid.h"
 #include "backburn/status.h"
+#include "gis/cell_text.h"
 
 enum { BB_MAX_VERTICES = 2000000 };  // in one layer
 
@@ -14,6 +15,7 @@ typedef struct {
     int64_t id;             // as QGIS shows it
     OGRGeometryH geometry;  // as bb_geometry_clean gives it, and never empty
     GHashTable *fields;     // for bb_feature_field
+    bb_decimal_mark decimal_mark;
 } bb_feature;
 
 typedef struct {

@@ -5,6 +5,8 @@
 
 #include "backburn/internal/fail.h"
 #include "gis/crs.h"
+#include "gis/table.h"
+#include "gis/table_layer.h"
 
 static bool exists(const char *path) {
     VSIStatBufL facts;
@@ -66,11 +68,13 @@ static bb_status choose_layer(GDALDatasetH dataset, const char *file, const char
 }
 
 bb_status bb_vector_file_open(const char *source, GDALDatasetH *dataset, bb_error *err) {
-    // For tables of points. The @ tells the other drivers to ignore them.
+    // For tables of points in an archive. The @ tells the other drivers to ignore them.
     static const char *const options[] = {"@X_POSSIBLE_NAMES=lon,long,longitude,x,easting",
                                           "@Y_POSSIBLE_NAMES=lat,latitude,y,northing", NULL};
     bb_gis_init();
     g_autofree char *file = file_part(source);
+    if (bb_is_table_name(file) && g_file_test(file, G_FILE_TEST_IS_REGULAR))
+        return bb_table_layer_open(file, dataset, err);
     return bb_gis_open(file, GDAL_OF_VECTOR, options, dataset, err);
 }
 

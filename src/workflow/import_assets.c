@@ -34,12 +34,11 @@ static bb_status read_number(const reading *from, const bb_feature *feature, int
     if (!text) return BB_OK;
     g_autofree char *bare =
         g_strchomp(g_strndup(text, strlen(text) - (field && g_str_has_suffix(text, "%"))));
-    const char *comma = strchr(bare, ',');
-    if (!field && comma && strlen(comma) == 4 && *bare != '0') {
+    if (!field && bb_cell_may_be_thousands(bare, feature->decimal_mark)) {
         return bb_fail(err, BB_BAD_INPUT,
                        "%s: feature %" PRId64
-                       " has the value '%.40s', whose comma may mark thousands or decimals; "
-                       "write it with no thousands separator, and decimals with a point",
+                       " has the value '%.40s', whose mark may stand for thousands or decimals; "
+                       "write it with no thousands separator, or with more or fewer decimals",
                        from->source, feature->id, text);
     }
     const char *cure = bb_asset_number_cure(field, bb_table_number(bare, number) ? *number : NAN);

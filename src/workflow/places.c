@@ -16,8 +16,11 @@ char *bb_place_name(const char *noun, const bb_ignition *source) {
 bb_status bb_place_number(const bb_ignition *source, const bb_feature *feature, const char *field,
                           const char *meaning, double *number, bb_error *err) {
     const char *text = feature ? bb_feature_field(feature, field) : NULL;
-    if (!text || bb_table_number(text, number)) return BB_OK;
-    return bb_fail(err, BB_BAD_INPUT, "%s: feature %" PRId64 " has the %s '%s'; give %s as a number",
+    if (!text || (!bb_cell_may_be_thousands(text, feature->decimal_mark) && bb_table_number(text, number)))
+        return BB_OK;
+    return bb_fail(err, BB_BAD_INPUT,
+                   "%s: feature %" PRId64
+                   " has the %s '%s'; give %s as a number, with no thousands separator",
                    source->file, feature->id, field, text, meaning);
 }
 

@@ -18,12 +18,12 @@ static bb_status read_number(const char *source, const bb_feature *feature, cons
     if (!text) return BB_OK;
     g_autofree char *digits =
         g_strchomp(g_strndup(text, strlen(text) - (g_str_has_suffix(text, unit) ? strlen(unit) : 0)));
-    const bool is_ambiguous = g_regex_match_simple("^[1-9][0-9]{0,2},[0-9]{3}$", digits, G_REGEX_RAW, 0);
+    const bool is_ambiguous = bb_cell_may_be_thousands(digits, feature->decimal_mark);
     if (!is_ambiguous && bb_table_number(digits, number)) return BB_OK;
     return bb_fail(err, BB_BAD_INPUT,
                    "%s, feature %" PRId64 ": %s is '%.100s', %s; write a plain number, such as 1500 or 12.5",
                    source, feature->id, field, text,
-                   is_ambiguous ? "where the comma may mark thousands or decimals" : "which is no number");
+                   is_ambiguous ? "whose mark may stand for thousands or decimals" : "which is no number");
 }
 
 // The flags that filled in a field.
@@ -203,8 +203,8 @@ bb_status bb_plan_add_geometry(const bb_plan_def *def, OGRGeometryH geometry, GA
                                json_t *report, bb_error *err) {
     g_autoptr(GHashTable) no_fields = g_hash_table_new(g_str_hash, g_str_equal);
     used_flags used = {0};
-    const bb_status status =
-        add_treatment(def, &(bb_feature){treatments->len + 1, geometry, no_fields}, treatments, &used, err);
+    const bb_status status = add_treatment(
+        def, &(bb_feature){treatments->len + 1, geometry, .fields = no_fields}, treatments, &used, err);
     if (status == BB_OK && report) warn_of_unused_flags(def, used, report);
     return status;
 }

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from import_files import NORTH, WEST, box, query, write_features
+from import_files import NORTH, UTM, WEST, box, crs_of, query, write_features
 from osgeo import gdal, ogr
 from osgeo_utils.samples import validate_gpkg
 
@@ -82,3 +82,44 @@ def test_qgis_draws_assets_in_their_style(backburn):
     seen = json.loads(subprocess.run(editor, capture_output=True, check=True).stdout)
     assert [layer["features"] for layer in seen["layers"] if layer["name"] == "assets"] == [1, 1]
     assert list(gdal.Open("p.png").ReadAsArray()[:3, 600, 600]) == [120, 60, 170]
+
+
+def from_table(*lines):
+    Path("a.csv").write_text("\r\n".join(lines))
+    return [*MAP, "--assets", "a.csv"]
+
+
+def test_a_table_of_places_may_be_as_a_spreadsheet_saves_it(backburn):
+    """Its CRS is in a file beside it, as QGIS leaves that."""
+    Path("a.prj").write_text(crs_of(UTM).ExportToWkt())
+    lines = [
+        "\ufeffHouses, as of May",
+        "",
+        "Name;Easting (m);NORTHING (m);Value;Remarks, if any",
+        f"#12 Mill Lane;{WEST + 50},5;{NORTH - 60};250\u00a0000",
+        ";;;",
+        "# sold since",
+        f"Barn;{WEST + 90};{NORTH - 60};1,125",
+        "Hut;;;5",
+    ]
+    report = backburn.json(*from_table(*lines))
+    project = ogr.Open("p.gpkg")
+    assert [(a["name"], a["value"], a.geometry().GetPoint_2D()) for a in project.GetLayer("assets")] == [
+        ("#12 Mill Lane", 250000, (WEST + 50.5, NORTH - 60)),
+        ("Barn", 1.125, (WEST + 90, NORTH - 60)),
+    ]
+    assert report["warnings"] == ["a.csv: features left out, as off the map or without a geometry: 1."]
+
+
+@pytest.mark.parametrize(
+    "header, row, words",
+    [
+        ("x;y;value", f"{WEST + 50};{NORTH - 60};250.000", "thousands or decimals"),
+        ("x,y,value", f"{WEST + 50},{NORTH - 60},1,500", "row 2 has more cells than the header"),
+        ("x,y,value", f"{WEST + 50} E,{NORTH - 60},5", f"row 2: the x is '{WEST + 50} E'"),
+        ("wkt,value", "POINT (5),5", "row 2: the wkt 'POINT (5)' is no geometry"),
+        ("east,north", "5,5", "lon and lat, x and y, or WKT"),
+    ],
+)
+def test_a_table_of_places_is_not_misread(backburn, header, row, words):
+    assert words in backburn.refuses(*from_table(header, row), "--source-crs", UTM)

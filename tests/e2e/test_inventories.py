@@ -91,7 +91,7 @@ SAME_TWO_TREES = {
         [
             "X\tY\tSpp\tDiam\tHt",
             f"{at(50, 60, chr(9))}\tNorway Spruce\t10\t100",
-            f"{at(70, 60, chr(9))}\tFagus sylvatica L.\t20\t-9999",
+            f"{at(70, 60, chr(9))}\tFagus\u00a0sylvatica L.\t20\t-9999",
         ],
         ["--dbh-units=in"],
     ),
@@ -152,6 +152,8 @@ def test_points_are_read_in_their_own_crs(backburn, name):
         (["lon,lat,dbh_cm", "37.04,-117,30"], [], "not swapped"),
         (["x,y,dbh_cm", "37.04,-117,30"], ["--source-crs=EPSG:4326"], "no position that"),
         (["x,y,dbh_mm", f"{at(5, 5)},300", f'{at(9, 5)},"1,250"'], PLACED, "could be read in two ways"),
+        (["x;y;dbh_mm;height_m", f"{at(5, 5, ';')};1.050;40,5"], PLACED, "could be read in two ways"),
+        (["x;y;dbh_mm", f"{at(5, 5, ';')};1.050"], PLACED, "could be read in two ways"),
         (["species,dbh_cm", "oak,30"], [], "neither positions"),
         (["plot,dbh_cm,expansion", "1,30,25"], [], "--per-area ha or acre"),
         (["plot,dbh_cm,stems_ha", "1,30,25"], [], "--sample-plots"),
@@ -289,6 +291,24 @@ def test_a_stand_is_the_mean_of_its_plots(backburn):
     assert len(trees("sampled")) == 500 * 3.6 and any(
         "1 trees are of plots or stands" in line for line in report["warnings"]
     )
+
+
+def test_a_plot_that_fia_did_not_sample_is_no_open_ground(backburn):
+    """Of three plots in one stand, one has trees, one has none, and nobody reached the third."""
+    rows = [f"{cn},{at(200 + 30 * n, 100)},{n + 1}" for n, cn in enumerate(["11.0", "12.0", "13.0"])]
+    plots = table("CN,X,Y,PLOT_STATUS_CD", *rows, name="plots.csv")
+    listed = table("PLT_CN;SPCD;DIA;TPA_UNADJ", "11;122;10,5;74,965")
+    flags = ["--stands", two_stands(), "--trees", listed, "--sample-plots", plots, *PLACED]
+    report = backburn.json(*MAP, *flags)
+    assert stock("B")[0] == pytest.approx(74.965 / 0.40468564 / 2, rel=0.005)
+    assert any("1 plots were not sampled" in line for line in report["warnings"])
+    assert any("1 plots have no trees in the list" in line for line in report["assumptions"])
+
+
+def test_names_join_in_any_case_and_spaces_may_part_thousands(backburn):
+    rows = ["B;North;larch;10;1\u00a0200", "b;NORTH;larch;20;50"]
+    backburn(*MAP, "--stands", two_stands(), "--trees", table("stand;plot;species;dbh_cm;stems_ha", *rows))
+    assert stock("B")[0] == pytest.approx(1250, rel=0.005)
 
 
 @pytest.mark.parametrize("name", ["n", "trees", "stems"])

@@ -1,12 +1,30 @@
-// What backburn saved: a geometry in the project, and a stopped comparison.
+// A geometry in the project, a table of places, and a stopped comparison.
 #include <string.h>
 
 #include "db/geometry_blob.h"
-#include "gis/session.h"
+#include "gis/table_layer.h"
 #include "gpu/physics/random.h"
 #include "src/workflow/compare_state.h"
 #include "src/workflow/report.h"
 #include "tests/fuzz/fuzz.h"
+
+static void check_geometry(OGRGeometryH geometry) {
+    if (!geometry || OGR_G_IsEmpty(geometry)) return;
+    OGREnvelope box;
+    OGR_G_GetEnvelope(geometry, &box);
+    FUZZ_REQUIRE(isfinite(box.MinX) && isfinite(box.MaxX) && isfinite(box.MinY) && isfinite(box.MaxY));
+}
+
+static bool reads_places(const char *bytes, size_t size) {
+    g_auto(GDALDatasetH) table = NULL;
+    if (!fuzz_accepts(bb_table_layer_open(fuzz_file("places.csv", bytes, size), &table, &fuzz_error)))
+        return false;
+    for (;;) {
+        g_auto(OGRFeatureH) place = OGR_L_GetNextFeature(GDALDatasetGetLayer(table, 0));
+        if (!place) return true;
+        check_geometry(OGR_F_GetGeometryRef(place));
+    }
+}
 
 static bool reads_geometry(const char *bytes, size_t size) {
     g_autoptr(sqlite3) sql = NULL;
@@ -16,12 +34,8 @@ static bool reads_geometry(const char *bytes, size_t size) {
     sqlite3_bind_blob64(row, 1, bytes, size, SQLITE_STATIC);
     FUZZ_REQUIRE(sqlite3_step(row) == SQLITE_ROW);
     g_auto(OGRGeometryH) geometry = bb_db_column_geometry(row, 0);
-    if (!geometry) return false;
-    OGREnvelope box;
-    OGR_G_GetEnvelope(geometry, &box);
-    FUZZ_REQUIRE(OGR_G_IsEmpty(geometry) ||
-                 (isfinite(box.MinX) && isfinite(box.MaxX) && isfinite(box.MinY) && isfinite(box.MaxY)));
-    return true;
+    check_geometry(geometry);
+    return geometry != NULL;
 }
 
 // No fuzzer would find the checksum, so the bytes are given with the right one too.
@@ -48,5 +62,6 @@ static bool resumes(const char *bytes, size_t size, bool add_checksum) {
 }
 
 bool fuzz_saved(const char *bytes, size_t size) {
-    return reads_geometry(bytes, size) + resumes(bytes, size, false) + resumes(bytes, size, true);
+    return reads_geometry(bytes, size) + reads_places(bytes, size) + resumes(bytes, size, false) +
+           resumes(bytes, size, true);
 }

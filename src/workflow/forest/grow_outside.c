@@ -97,7 +97,10 @@ static bb_status refuse(answer from, const char *fault) {
 // A blank leaves it as it is.
 static bb_status read_number(answer from, const char *name, double *number) {
     const char *text = bb_table_cell(from.table, from.row, name);
-    return !*text || g_str_equal(text, "NA") || bb_table_number(text, number) ? BB_OK : refuse(from, name);
+    const bool is_ambiguous =
+        g_str_equal(name, "stems_ha") && bb_cell_may_be_thousands(text, from.table->decimal_mark);
+    return bb_cell_is_blank(text) || (!is_ambiguous && bb_table_number(text, number)) ? BB_OK
+                                                                                      : refuse(from, name);
 }
 
 static bb_status read_columns(answer from, void *record, const column *columns) {
@@ -183,14 +186,17 @@ static bb_status read_stand(bb_woodland *wood, answer from, uint8_t *seen) {
 static bb_status read_answer(const char *folder, const char *name, bb_table *table, bb_error *err) {
     g_autofree char *path = g_build_filename(folder, name, NULL), *text = NULL,
                     *called = g_strconcat("the growth model's ", name, NULL);
-    if (!g_file_get_contents(path, &text, NULL, NULL)) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         return bb_fail(
             err, BB_BAD_INPUT,
             "the growth model wrote no %s into the folder that it was given; see docs/growth-interface.md "
             "for the tables",
             name);
     }
-    return bb_table_parse(called, text, (const char *[]){"id", "height_m", NULL}, table, err);
+    const bb_status status = bb_text_read_up_to(path, INT_MAX, &text, err);
+    return status == BB_OK
+               ? bb_table_parse(called, text, (const char *[]){"id", "height_m", NULL}, table, err)
+               : status;
 }
 
 bb_status bb_woodland_read_answer(bb_woodland *wood, const char *folder, bb_error *err) {

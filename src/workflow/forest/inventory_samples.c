@@ -21,8 +21,26 @@ typedef struct {
     GHashTable *stand_of_plot;  // from a plot's name; 0 for one that is left out
     GPtrArray *samples;         // by stand id; NULL for none
     uint8_t *taken;             // by cell
-    size_t off_map, bare;
+    size_t bare, empty, unsampled;
 } sampler;
+
+// In lower case, and without the .0 that a program adds to a whole number. NULL for none. Release it with
+// g_free.
+static char *name_key(const char *name) {
+    if (!name) return NULL;
+    const size_t digits = strspn(name, "0123456789");
+    return digits && g_str_equal(name + digits, ".0") ? g_strndup(name, digits) : g_ascii_strdown(name, -1);
+}
+
+static guint hash_name(const void *name) {
+    g_autofree char *key = name_key(name);
+    return g_str_hash(key);
+}
+
+static gboolean is_same_name(const void *first, const void *second) {
+    g_autofree char *a = name_key(first), *b = name_key(second);
+    return g_strcmp0(a, b) == 0;
+}
 
 static void free_sample(void *item) {
     sample *own = item;
@@ -63,7 +81,7 @@ static bb_status place_plot(sampler *own, const char *key, const double *place, 
     const bool is_on_map =
         bb_grid_cell_at(land->grid, place[0], place[1], &middle) && land->fuel[middle] != BB_FUEL_OFF_MAP;
     int32_t id = is_on_map && is_inventoried(inventory, middle) ? land->stand[middle] : 0;
-    own->off_map += !is_on_map;
+    own->empty += id && !has_trees;
     own->bare += is_on_map && !id && !has_trees;
     bb_status status = BB_OK;
     if (is_on_map && !id && has_trees) {
@@ -94,7 +112,7 @@ static bb_column joining_column(const bb_records *plots, GHashTable *named) {
     guint most = 0;
     for (guint place = 0; place < plots->keys->len; place++) {
         const bb_column column = {plots, BB_COLUMN_PLOT, (int)place, 1};
-        g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
+        g_autoptr(GHashTable) found = g_hash_table_new(hash_name, is_same_name);
         for (size_t n = 0; n < plots->count; n++)
             if (bb_record_text(column, n) && g_hash_table_contains(named, bb_record_text(column, n)))
                 g_hash_table_add(found, (char *)bb_record_text(column, n));
@@ -110,7 +128,7 @@ static bb_column joining_column(const bb_records *plots, GHashTable *named) {
 
 // Plots are often numbered anew in each stand, and joining those would add up their trees.
 static bb_status check_names(bb_column name, const double *places, double most_apart_m, bb_error *err) {
-    g_autoptr(GHashTable) first_place = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) first_place = g_hash_table_new(hash_name, is_same_name);
     for (size_t n = 0; n < name.records->count; n++) {
         const char *key = bb_record_text(name, n);
         const double *own = places + 2 * n, *first = key ? g_hash_table_lookup(first_place, key) : NULL;
@@ -126,6 +144,17 @@ static bb_status check_names(bb_column name, const double *places, double most_a
     return BB_OK;
 }
 
+// The Forest Inventory and Analysis also lists the plots that no crew reached. Nothing is known of their
+// trees.
+static bool is_unsampled(const bb_records *plots, size_t row) {
+    for (guint place = 0; place < plots->keys->len; place++) {
+        const bb_column column = {plots, BB_COLUMN_PLOT, (int)place, 1};
+        if (g_strv_contains((const char *[]){"plotstatuscd", "plotstatu", NULL}, bb_column_key(column)))
+            return is_same_name(bb_record_text(column, row), "3");
+    }
+    return false;
+}
+
 // From the file of plots, or else from the trees' own positions. `*is_placed` is false if there is neither.
 static bb_status place_plots(sampler *own, bb_column plot, bool *is_placed, json_t *report, bb_error *err) {
     const bb_inventory *inventory = own->inventory;
@@ -135,7 +164,7 @@ static bb_status place_plots(sampler *own, bb_column plot, bool *is_placed, json
                                            &places, report, err);
     *is_placed = places && bb_has(plot);
     if (status != BB_OK || !*is_placed) return status;
-    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) named = g_hash_table_new(hash_name, is_same_name);
     for (size_t n = 0; n < plot.records->count; n++)
         if (bb_record_text(plot, n)) g_hash_table_add(named, (char *)bb_record_text(plot, n));
     const bb_column name = file == plot.records ? plot : joining_column(file, named);
@@ -148,8 +177,12 @@ static bb_status place_plots(sampler *own, bb_column plot, bool *is_placed, json
     status = check_names(name, places, file == plot.records ? WIDEST_PLOT_M : 1, err);
     for (size_t n = 0; n < file->count && status == BB_OK; n++) {
         const char *key = bb_record_text(name, n);
-        if (key && !g_hash_table_contains(own->stand_of_plot, key))
-            status = place_plot(own, key, places + 2 * n, g_hash_table_contains(named, key), err);
+        if (!key || g_hash_table_contains(own->stand_of_plot, key)) continue;
+        const bool has_trees = g_hash_table_contains(named, key);
+        if (!has_trees && is_unsampled(file, n))
+            own->unsampled++;
+        else
+            status = place_plot(own, key, places + 2 * n, has_trees, err);
     }
     return status;
 }
@@ -157,7 +190,7 @@ static bb_status place_plots(sampler *own, bb_column plot, bool *is_placed, json
 // The newest of that name.
 static int32_t stand_named(const bb_inventory *inventory, const char *name) {
     guint id = inventory->stand_names->len;
-    while (id > 0 && (!name || g_strcmp0(inventory->stand_names->pdata[id - 1], name) != 0)) id--;
+    while (id > 0 && (!name || !is_same_name(inventory->stand_names->pdata[id - 1], name))) id--;
     return (int32_t)id;
 }
 
@@ -166,7 +199,7 @@ static void warn_of_namesakes(const sampler *own, const char *source, json_t *re
     uint8_t *has_ground = g_malloc0(land->stand_count + 1);
     for (size_t cell = 0; cell < bb_grid_cells(land->grid); cell++) has_ground[land->stand[cell]] = 1;
     char **names = (char **)own->inventory->stand_names->pdata;
-    g_autoptr(GHashTable) sampled = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) sampled = g_hash_table_new(hash_name, is_same_name);
     const char *example = NULL;
     size_t count = 0;
     for (guint id = own->samples->len; id-- > 1;) {
@@ -187,6 +220,22 @@ static void warn_of_namesakes(const sampler *own, const char *source, json_t *re
     }
 }
 
+static void report_treeless(const sampler *own, json_t *report) {
+    if (own->unsampled)
+        bb_report_warn(report, "%zu plots were not sampled (PLOT_STATUS_CD 3), and are left out.",
+                       own->unsampled);
+    if (own->empty) {
+        bb_report_assume(
+            report, "%zu plots have no trees in the list, and count as open ground in their stands' means.",
+            own->empty);
+    }
+    if (own->bare) {
+        bb_report_warn(report,
+                       "%zu plots have no trees and lie in no inventory's stand, so they change nothing.",
+                       own->bare);
+    }
+}
+
 static bb_status share_out(sampler *own, bb_column stems, const bb_tree_list *trees, json_t *report,
                            bb_error *err) {
     const char *source = stems.records->source;
@@ -203,6 +252,7 @@ static bb_status share_out(sampler *own, bb_column stems, const bb_tree_list *tr
                        source);
     }
     size_t homeless = 0, weightless = 0;
+    const char *astray = "";
     for (size_t n = 0; n < trees->count && status == BB_OK; n++) {
         const char *in_plot = bb_record_text(plot, n) ? bb_record_text(plot, n) : "",
                    *in_stand = bb_record_text(stand, n);
@@ -212,7 +262,7 @@ static bb_status share_out(sampler *own, bb_column stems, const bb_tree_list *tr
         const int32_t id = GPOINTER_TO_INT(g_hash_table_lookup(own->stand_of_plot, key));
         double stems_ha;
         status = bb_record_number(stems, n, 0, 50000, &stems_ha, err);
-        homeless += !id;
+        if (!id && homeless++ == 0) astray = is_placed || !in_stand ? in_plot : in_stand;
         weightless += id && trees->trees[n].species_id && !(stems_ha > 0);
         if (!id || !trees->trees[n].species_id || !(stems_ha > 0)) continue;
         g_array_append_val(sample_of(own, id)->trees, trees->trees[n]);
@@ -227,17 +277,14 @@ static bb_status share_out(sampler *own, bb_column stems, const bb_tree_list *tr
     if (!is_placed) warn_of_namesakes(own, source, report);
     if (homeless) {
         bb_report_warn(report,
-                       "%s: %zu trees are of plots or stands that are not on the map, and are left out.",
-                       source, homeless);
+                       "%s: %zu trees are of plots or stands that are not on the map or not listed, such as "
+                       "'%.40s', and are left out.",
+                       source, homeless, astray);
     }
     if (weightless)
         bb_report_warn(report, "%s: %zu trees have no expansion factor, and are left out.", source,
                        weightless);
-    if (own->bare) {
-        bb_report_warn(report,
-                       "%zu plots have no trees and lie in no inventory's stand, so they change nothing.",
-                       own->bare);
-    }
+    report_treeless(own, report);
     return status;
 }
 
@@ -323,7 +370,7 @@ static bb_status fill_stands(sampler *own, json_t *report, bb_error *err) {
 
 bb_status bb_inventory_add_samples(bb_inventory *inventory, const bb_column *columns,
                                    const bb_tree_list *trees, json_t *report, bb_error *err) {
-    g_autoptr(GHashTable) stand_of_plot = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) stand_of_plot = g_hash_table_new_full(hash_name, is_same_name, g_free, NULL);
     g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func(free_sample);
     sampler own = {inventory, stand_of_plot, samples,
                    .taken = g_malloc0(bb_grid_cells(inventory->wood->land.grid))};

@@ -273,6 +273,9 @@ bb_status bb_inventory_add_stands(bb_inventory *inventory, json_t *report, bb_er
     if (status == BB_OK) status = bb_inventory_regenerate(inventory, own.taken, err);
     json_object_set_new(report, "stands", json_integer((json_int_t)(records->count - own.counts.unplaced)));
     report_counts(records->source, own.counts, report);
+    if (records->features.without_geometry)
+        bb_report_warn(report, "%s: %zu features have no geometry, and are left out.", records->source,
+                       records->features.without_geometry);
     g_free(own.species);
     g_free(own.taken);
     return status;

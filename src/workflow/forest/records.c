@@ -8,10 +8,10 @@
 #include "src/workflow/forest/record_columns.h"
 #include "src/workflow/report.h"
 
-enum { MOST_TABLE_BYTES = 200 << 20 };
-
 char *bb_bare_name(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1), *folded = g_utf8_casefold(valid, -1);
+    g_autofree char *valid = g_utf8_make_valid(text, -1),
+                    *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL_COMPOSE),
+                    *folded = g_utf8_casefold(plain, -1);
     GString *name = g_string_new(NULL);
     for (const char *c = folded; *c; c++)
         if (g_ascii_isalnum(*c) || *c & 0x80) g_string_append_c(name, *c);
@@ -30,7 +30,7 @@ static bool is_header(char **columns, const void *def) {
 
 static bb_status read_table(bb_records *records, bb_error *err) {
     g_autofree char *text = NULL;
-    bb_status status = bb_text_read_up_to(records->source, MOST_TABLE_BYTES, &text, err);
+    bb_status status = bb_text_read_up_to(records->source, BB_MOST_LIST_BYTES, &text, err);
     if (status == BB_OK) {
         status = bb_table_parse_with(records->source, text, is_header, records->def,
                                      "of an inventory, such as x, y, species and dbh_cm (or see --columns)",
@@ -53,9 +53,7 @@ static int by_text(const void *a, const void *b) {
 bb_status bb_records_read(const char *source, const bb_import_def *def, const char *crs_wkt,
                           bool needs_geometry, bb_records *records, bb_error *err) {
     *records = (bb_records){source, &def->inventory, .keys = g_ptr_array_new_with_free_func(g_free)};
-    if (!needs_geometry &&
-        g_regex_match_simple("\\.(csv|tsv|txt)$", source, G_REGEX_CASELESS | G_REGEX_RAW, 0))
-        return read_table(records, err);
+    if (!needs_geometry && bb_is_table_name(source)) return read_table(records, err);
     const bb_status status = bb_features_read(source, def->source_crs, crs_wkt, &records->features, err);
     records->count = records->features.count;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -87,10 +85,7 @@ const char *bb_record_text(bb_column column, size_t row) {
     const char *text = records->table.rows
                            ? g_array_index(records->table.rows, bb_table_row, row).cells[column.place]
                            : g_hash_table_lookup(records->features.items[row].fields, bb_column_key(column));
-    for (const char *const *blank = (const char *[]){"", "na", "n/a", "#n/a", "nan", "null", "-", ".", NULL};
-         text && *blank; blank++)
-        if (g_ascii_strcasecmp(text, *blank) == 0) return NULL;
-    return text;
+    return text && !bb_cell_is_blank(text) ? text : NULL;
 }
 
 char *bb_record_place(const bb_records *records, size_t row) {
@@ -115,8 +110,11 @@ bb_status bb_record_number(bb_column column, size_t row, double least, double mo
     const bool is_number = bb_table_number(text, &value),
                runs_to_thousands = column.kind == BB_COLUMN_STEMS || column.kind == BB_COLUMN_RAIN ||
                                    column.kind == BB_COLUMN_AGE || is_in_small_units(column);
+    const bb_records *records = column.records;
+    const bb_decimal_mark mark =
+        records->table.rows ? records->table.decimal_mark : records->features.items[row].decimal_mark;
     const bool is_ambiguous =
-        runs_to_thousands && g_regex_match_simple("^[1-9],\\d{3}$", text, G_REGEX_RAW, 0);
+        runs_to_thousands && bb_cell_may_be_thousands(text, mark) && 1000 * value * column.to_si <= most;
     if (is_number && least >= 0 &&
         (value == -1 || value == -9 || value == -99 || value == -999 || value == -9999))
         return BB_OK;
@@ -125,8 +123,9 @@ bb_status bb_record_number(bb_column column, size_t row, double least, double mo
     g_autofree char *place = bb_record_place(column.records, row);
     if (is_ambiguous) {
         return bb_fail(err, BB_BAD_INPUT,
-                       "%s: the %s '%s' could be read in two ways; write it without a comma", place,
-                       bb_column_key(column), text);
+                       "%s: the %s '%s' could be read in two ways; write it with no thousands separator, or "
+                       "with more or fewer decimals",
+                       place, bb_column_key(column), text);
     }
     if (is_number && (column.kind == BB_COLUMN_LON || column.kind == BB_COLUMN_LAT)) {
         return bb_fail(err, BB_BAD_INPUT,

@@ -28,11 +28,13 @@ char *bb_builtin_species_csv(void) {
 }
 
 bb_status bb_species_table_read(const char *path, bb_table *table, bb_error *err) {
-    return bb_table_read(path, (const char *[]){"code", NULL}, table, err);
+    const bb_status status = bb_table_read(path, (const char *[]){"code", NULL}, table, err);
+    if (status != BB_OK || table->rows->len) return status;
+    return bb_fail(err, BB_BAD_INPUT, "%s has no rows under its header; add one for each species", path);
 }
 
 static void take_text(const bb_table *table, const bb_table_row *row, const char *column, const char **text) {
-    if (*bb_table_cell(table, row, column)) *text = bb_table_cell(table, row, column);
+    if (!bb_cell_is_blank(bb_table_cell(table, row, column))) *text = bb_table_cell(table, row, column);
 }
 
 // It starts from the species that it is `like`, or else from the one that has its code.
@@ -71,8 +73,9 @@ static bb_status store_row(bb_db *db, const char *path, const bb_table *table, c
                            json_t *report, bb_error *err) {
     g_autofree char *place = g_strdup_printf("%s, row %d", path, row->number);
     bb_species species;
-    bb_status status = find_model(db, place, bb_table_cell(table, row, "code"),
-                                  bb_table_cell(table, row, "like"), &species, report, err);
+    const char *like = "";
+    take_text(table, row, "like", &like);
+    bb_status status = find_model(db, place, bb_table_cell(table, row, "code"), like, &species, report, err);
     if (status != BB_OK) return status;
     take_text(table, row, "name", &species.name);
     take_text(table, row, "latin", &species.latin);
@@ -82,12 +85,12 @@ static bb_status store_row(bb_db *db, const char *path, const bb_table *table, c
     for (int n = 0; n < BB_SPECIES_NUMBERS; n++) {
         const char *text = bb_table_cell(table, row, bb_species_numbers[n].name);
         double number = *bb_number_of_species(&species, n);
-        if (*text && !bb_table_number(text, &number))
+        if (!bb_cell_is_blank(text) && !bb_table_number(text, &number))
             return bb_fail(err, BB_BAD_INPUT, "%s: %s is '%.40s'; give a number, or a blank", place,
                            bb_species_numbers[n].name, text);
         *bb_number_of_species(&species, n) = (float)number;
     }
-    if (!*bb_table_cell(table, row, "height_at_50_m"))
+    if (bb_cell_is_blank(bb_table_cell(table, row, "height_at_50_m")))
         species.height_at_50_m *= species.max_height_m / model.max_height_m;
     status = bb_species_complete(&species, place, err);
     return status == BB_OK ? bb_db_write_species(db, &species, &(int){0}, err) : status;

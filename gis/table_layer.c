@@ -1,0 +1,113 @@
+#include "gis/table_layer.h"
+
+#include "backburn/internal/fail.h"
+#include "gis/crs.h"
+#include "gis/table.h"
+
+#define MARK_KEY "BACKBURN_DECIMAL_MARK"
+
+// Places among the columns; -1 for none.
+typedef struct {
+    int wkt, x, y;
+} place_columns;
+
+static int find_column(char **columns, const char *names) {
+    g_autofree char *pattern = g_strdup_printf("^(%s)(_(deg|degrees|dd|m|ft))?$", names);
+    for (int c = 0; columns[c]; c++)
+        if (g_regex_match_simple(pattern, columns[c], G_REGEX_RAW, 0)) return c;
+    return -1;
+}
+
+// Of two pairs, the later.
+static place_columns find_places(char **columns) {
+    const int wkt = find_column(columns, "wkt|wkt_geom|geometry|geom");
+    const place_columns degrees = {wkt, find_column(columns, "lon|lng|long|longitude"),
+                                   find_column(columns, "lat|latitude")},
+                        metres = {wkt, find_column(columns, "x|easting"), find_column(columns, "y|northing")};
+    return MIN(degrees.x, degrees.y) > MIN(metres.x, metres.y) ? degrees : metres;
+}
+
+static bool is_header(char **columns) {
+    const place_columns at = find_places(columns);
+    return at.wkt >= 0 || MIN(at.x, at.y) >= 0;
+}
+
+// Leaves the geometry NULL where the row's is blank.
+static bb_status read_geometry(const char *path, const bb_table *table, const bb_table_row *row,
+                               place_columns at, OGRGeometryH *geometry, bb_error *err) {
+    char **cells = row->cells;
+    if (at.wkt >= 0) {
+        char *rest = cells[at.wkt];
+        if (bb_cell_is_blank(rest) || OGR_G_CreateFromWkt(&rest, NULL, geometry) == OGRERR_NONE) return BB_OK;
+        return bb_fail(err, BB_BAD_INPUT,
+                       "%s, row %d: the %s '%.40s' is no geometry; write it as \"LINESTRING (x y, x y)\"",
+                       path, row->number, table->columns[at.wkt], cells[at.wkt]);
+    }
+    if (bb_cell_is_blank(cells[at.x]) || bb_cell_is_blank(cells[at.y])) return BB_OK;
+    double x = 0, y = 0;
+    const int wrong = !bb_table_number(cells[at.x], &x)   ? at.x
+                      : !bb_table_number(cells[at.y], &y) ? at.y
+                                                          : -1;
+    if (wrong >= 0) {
+        return bb_fail(err, BB_BAD_INPUT,
+                       "%s, row %d: the %s is '%.40s'; give a plain number, such as -114.247, with no unit "
+                       "or thousands separator",
+                       path, row->number, table->columns[wrong], cells[wrong]);
+    }
+    *geometry = OGR_G_CreateGeometry(wkbPoint);
+    OGR_G_AddPoint_2D(*geometry, x, y);
+    return BB_OK;
+}
+
+static bb_status add_rows(const char *path, const bb_table *table, OGRLayerH layer, bb_error *err) {
+    const place_columns at = find_places(table->columns);
+    for (char **column = table->columns; *column; column++) {
+        OGRFieldDefnH field = OGR_Fld_Create(*column, OFTString);
+        OGR_L_CreateField(layer, field, TRUE);
+        OGR_Fld_Destroy(field);
+    }
+    for (guint n = 0; n < table->rows->len; n++) {
+        const bb_table_row *row = &g_array_index(table->rows, bb_table_row, n);
+        g_auto(OGRGeometryH) geometry = NULL;
+        // A name may start with # too, so a comment is told by its lack of a place.
+        const bb_status status = read_geometry(path, table, row, at, &geometry, err);
+        if (!geometry && *row->cells[0] == '#') continue;
+        if (status != BB_OK) return status;
+        g_auto(OGRFeatureH) feature = OGR_F_Create(OGR_L_GetLayerDefn(layer));
+        OGR_F_SetFID(feature, n + 1);
+        OGR_F_SetGeometryDirectly(feature, g_steal_pointer(&geometry));
+        for (int c = 0; table->columns[c]; c++)
+            if (c != at.wkt && !bb_cell_is_blank(row->cells[c]))
+                OGR_F_SetFieldString(feature, c, row->cells[c]);
+        if (OGR_L_CreateFeature(layer, feature) != OGRERR_NONE) return bb_out_of_memory(err, path);
+    }
+    return BB_OK;
+}
+
+bb_status bb_table_layer_open(const char *path, GDALDatasetH *dataset, bb_error *err) {
+    g_autofree char *text = NULL, *name = g_strdup(CPLGetBasename(path)),
+                    *crs_path = g_strdup(CPLResetExtension(path, "prj"));
+    g_auto(bb_table) table = {0};
+    g_auto(OGRSpatialReferenceH) crs = NULL;
+    bb_status status = bb_text_read_up_to(path, BB_MOST_LIST_BYTES, &text, err);
+    if (status == BB_OK)
+        status = bb_table_parse_all(path, text, is_header, "lon and lat, x and y, or WKT", &table, err);
+    if (status == BB_OK && table.rows->len == 0)
+        return bb_fail(err, BB_BAD_INPUT, "%s has no rows under its header; check that it is the right file",
+                       path);
+    if (status == BB_OK && g_file_test(crs_path, G_FILE_TEST_IS_REGULAR))
+        status = bb_crs_parse(crs_path, &crs, err);
+    if (status != BB_OK) return status;
+    g_auto(GDALDatasetH) made = GDALCreate(GDALGetDriverByName("Memory"), "", 0, 0, 0, GDT_Unknown, NULL);
+    OGRLayerH layer = made ? GDALDatasetCreateLayer(made, name, crs, wkbUnknown, NULL) : NULL;
+    if (!layer) return bb_out_of_memory(err, path);
+    GDALSetMetadataItem(layer, MARK_KEY, (char[]){(char)('0' + table.decimal_mark), '\0'}, NULL);
+    status = add_rows(path, &table, layer, err);
+    if (status == BB_OK) *dataset = g_steal_pointer(&made);
+    return status;
+}
+
+bb_decimal_mark bb_layer_decimal_mark(OGRLayerH layer) {
+    const char *mark = GDALGetMetadataItem(layer, MARK_KEY, NULL);
+    return mark ? (bb_decimal_mark)(*mark - '0') : BB_DECIMAL_POINT;
+}
