@@ -23,7 +23,8 @@ __attribute__((destructor)) static void end(void) { check(); }
 
 POINT = "{:.6f},{:.6f}".format(*move(WEST + 75, NORTH - 165, UTM, "EPSG:4326"))
 FILES = {
-    "LEGEND.CSV": "CODE;FUEL_MODEL;SPECIES;CANOPY_COVER_PCT;CANOPY_HEIGHT_M;CANOPY_BASE_M;CANOPY_DENSITY_KG_M3\n"
+    "LEGEND.CSV": "CODE;FUEL_MODEL;SPECIES;"
+    "CANOPY_COVER_PCT;CANOPY_HEIGHT_M;CANOPY_BASE_M;CANOPY_DENSITY_KG_M3\n"
     "1;SH5;PINE;10,5;12,5;1,5;0,12\n",
     "trees.csv": f"EASTING,NORTHING,SPECIES,DIA_IN\n{WEST + 50.5},{NORTH - 60.25},PICEA ABIES,10.5\n",
     "line.csv": f'WKT,WIDTH_M\n"linestring ({WEST + 180.5} {NORTH},{WEST + 190.5} {NORTH - 300})",12.5\n',
