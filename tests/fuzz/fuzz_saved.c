@@ -2,13 +2,16 @@
 #include <string.h>
 
 #include "db/geometry_blob.h"
+#include "gis/geometry.h"
 #include "gis/table_layer.h"
 #include "gpu/physics/random.h"
 #include "src/workflow/compare_state.h"
 #include "src/workflow/report.h"
 #include "tests/fuzz/fuzz.h"
 
-static void check_geometry(OGRGeometryH geometry) {
+// As its readers take it: cleaned, and refused if that fails.
+static void check_geometry(OGRGeometryH drawn) {
+    g_auto(OGRGeometryH) geometry = drawn ? bb_geometry_clean(drawn, &(bool){false}) : NULL;
     if (!geometry || OGR_G_IsEmpty(geometry)) return;
     OGREnvelope box;
     OGR_G_GetEnvelope(geometry, &box);

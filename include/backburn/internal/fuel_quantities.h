@@ -43,7 +43,7 @@ static inline int bb_implausible_fuel_quantity(bb_fuel_model *model) {
     for (int i = 0; i < BB_FUEL_QUANTITIES; i++) {
         const double value = *bb_fuel_value(model, i);
         const bool is_within = value >= bb_fuel_quantities[i].least && value <= bb_fuel_quantities[i].most;
-        if (load_described[i] == 0 ? !(value >= 0) : !is_within) return i;
+        if (load_described[i] == 0 ? !(value >= 0 && value <= 1e7) : !is_within) return i;
     }
     return -1;
 }

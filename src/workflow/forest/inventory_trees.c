@@ -250,7 +250,7 @@ static bb_status find_expansion(const bb_inventory *inventory, bb_column *stems,
     return BB_OK;
 }
 
-bb_status bb_inventory_add_trees(bb_inventory *inventory, json_t *report, bb_error *err) {
+static bb_status add_list(bb_inventory *inventory, json_t *report, bb_error *err) {
     const bb_records *records = &inventory->files->trees;
     bb_column columns[BB_COLUMN_KINDS];
     g_auto(bb_tree_list) trees = {0};
@@ -270,6 +270,20 @@ bb_status bb_inventory_add_trees(bb_inventory *inventory, json_t *report, bb_err
     }
     if (status == BB_OK) status = place_trees(inventory, places, &trees, report, err);
     return status == BB_OK ? add_mapped(inventory, columns[BB_COLUMN_LABEL], &trees, report, err) : status;
+}
+
+bb_status bb_inventory_add_trees(bb_inventory *inventory, json_t *report, bb_error *err) {
+    const bb_status status = add_list(inventory, report, err);
+    const bb_landscape *land = &inventory->wood->land;
+    for (size_t n = 0; status == BB_OK && n < land->stand_count; n++) {
+        const char *fault = bb_stand_fault(&land->stands[n]);
+        if (!fault) continue;
+        return bb_fail(err, BB_BAD_INPUT,
+                       "%s: together, its trees give the stand '%.60s' an impossible %s; check their sizes "
+                       "and any expansion factors for slips",
+                       inventory->files->trees.source, (char *)inventory->stand_names->pdata[n], fault);
+    }
+    return status;
 }
 
 bb_status bb_inventory_add_tops(bb_inventory *inventory, json_t *report, bb_error *err) {

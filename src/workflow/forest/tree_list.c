@@ -4,6 +4,7 @@
 #include "src/plan/statistics.h"
 #include "src/workflow/forest/inventory.h"
 #include "src/workflow/forest/species_names.h"
+#include "src/workflow/project_trees.h"
 #include "src/workflow/report.h"
 
 #define SMALLEST_DBH_CM 1.0f
@@ -120,6 +121,17 @@ static bb_status check_units(const char *source, const bb_tree_list *trees, bb_e
     return BB_OK;
 }
 
+// Each size may be possible alone, and yet give a tree that no later command would read.
+static bb_status check_tree(const bb_records *records, size_t row, const bb_tree *tree, bb_error *err) {
+    const char *fault = tree->species_id ? bb_tree_fault(tree) : NULL;
+    if (!fault) return BB_OK;
+    g_autofree char *place = bb_record_place(records, row);
+    return bb_fail(
+        err, BB_BAD_INPUT,
+        "%s: read as %.4g cm thick and %.3g m tall, the tree has an impossible %s; correct its sizes", place,
+        tree->dbh_cm, tree->height_m, fault);
+}
+
 static void report_sizes(const char *source, const bb_tree_list *trees, size_t unnamed, int unnamed_id,
                          json_t *report) {
     json_int_t estimated[4] = {0}, dead = 0, gone = 0, sizeless = 0, odd = 0;
@@ -202,13 +214,14 @@ bb_status bb_read_tree_list(bb_inventory *inventory, bb_column *columns, bb_tree
                 bb_db_species_of_group(inventory->db, n % 2 ? BB_SPECIES_CONIFER : BB_SPECIES_BROADLEAF);
     }
     bb_fit_heights(trees, report);
-    for (size_t n = 0; n < trees->count; n++) {
+    for (size_t n = 0; n < trees->count && status == BB_OK; n++) {
         bb_complete_tree(&trees->trees[n]);
         take_ratio(&trees->trees[n], g_array_index(ratios, float, n));
+        status = check_tree(records, n, &trees->trees[n], err);
     }
     if (records->table.comment_rows)
         bb_report_warn(report, "%s: %d rows start with #, and were left out as comments.", records->source,
                        records->table.comment_rows);
     report_sizes(records->source, trees, unnamed, usual_id, report);
-    return BB_OK;
+    return status;
 }
