@@ -5,12 +5,13 @@
 #include <unistd.h>
 
 #include "backburn/internal/fail.h"
+#include "gis/network.h"
 
 static void *set_up(void *unused) {
     CPLSetErrorHandler(CPLQuietErrorHandler);
     CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");  // or reading a .gz leaves a file beside it
     GDALAllRegister();
-    OSRSetPROJEnableNetwork(FALSE);
+    bb_network_close();
     return unused;
 }
 
@@ -46,6 +47,8 @@ static bb_status find_in_zip(const char *path, unsigned kind, char **found, bb_e
     for (char **member = members; member && *member; member++) {
         if (is_sidecar(*member)) continue;
         g_autofree char *inner = g_strdup_printf("%s/%s", root, *member);
+        const bb_status status = bb_network_admit(inner, err);
+        if (status != BB_OK) return status;
         g_auto(GDALDatasetH) dataset = open_as(inner, kind, NULL);
         if (dataset) usable = CSLAddString(usable, *member);
     }
@@ -81,11 +84,14 @@ static bb_status explain_failure(const char *path, unsigned kind, bb_error *err)
 bb_status bb_gis_open(const char *path, unsigned kind, const char *const *open_options, GDALDatasetH *dataset,
                       bb_error *err) {
     bb_gis_init();
+    *dataset = NULL;
+    bb_status status = bb_network_admit(path, err);
+    if (status != BB_OK) return status;
     CPLErrorReset();
     *dataset = open_as(path, kind, open_options);
     if (!*dataset && EQUAL(CPLGetExtension(path), "zip")) {
         g_autofree char *member = NULL;
-        const bb_status status = find_in_zip(path, kind, &member, err);
+        status = find_in_zip(path, kind, &member, err);
         if (status != BB_OK) return status;
         if (member) *dataset = open_as(member, kind, open_options);
     }

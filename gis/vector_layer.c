@@ -5,6 +5,7 @@
 
 #include "backburn/internal/fail.h"
 #include "gis/crs.h"
+#include "gis/network.h"
 #include "gis/table.h"
 #include "gis/table_layer.h"
 
@@ -68,10 +69,12 @@ static bb_status choose_layer(GDALDatasetH dataset, const char *file, const char
 }
 
 bb_status bb_vector_file_open(const char *source, GDALDatasetH *dataset, bb_error *err) {
-    // For tables of points in an archive. The @ tells the other drivers to ignore them.
+    // For tables of points in an archive, and so that a GML file gets no other beside it. The @ tells the
+    // other drivers to ignore them.
     static const char *const options[] = {"@X_POSSIBLE_NAMES=lon,long,longitude,x,easting",
-                                          "@Y_POSSIBLE_NAMES=lat,latitude,y,northing", NULL};
+                                          "@Y_POSSIBLE_NAMES=lat,latitude,y,northing", "@WRITE_GFS=NO", NULL};
     bb_gis_init();
+    bb_network_admit(source, NULL);  // a URL must be reachable for its layer's name to be told from it
     g_autofree char *file = file_part(source);
     if (bb_is_table_name(file) && g_file_test(file, G_FILE_TEST_IS_REGULAR))
         return bb_table_layer_open(file, dataset, err);
