@@ -1,8 +1,7 @@
 #include "src/sim/coupled_run.h"
 
-#include <unistd.h>
-
 #include "src/sim/coupled_burner.h"
+#include "src/sim/memory.h"
 
 #define SMALLEST_AIR_CELL_M 0.25
 #define LARGEST_AIR_CELL_M 100.0
@@ -10,6 +9,7 @@
 #define LONGEST_DURATION_S (24 * 3600.0)
 #define LOWEST_TOP_M 100.0
 #define HIGHEST_TOP_M 15000.0
+#define RESERVED_PER_WRITTEN 1.5
 
 // Rough sizes, for refusing in time. The lattice takes memory only near the fire, and is counted in part.
 enum {
@@ -60,17 +60,22 @@ bb_status bb_coupled_run_check(const bb_coupled_run_def *def, bb_error *err) {
                            (def->modules_per_tree > 0 ? def->modules_per_tree : USUAL_MODULES_PER_TREE);
     const double bytes = (double)bb_grid_cells(def->window) * BYTES_PER_GROUND_CELL +
                          air_cells * BYTES_PER_AIR_CELL + modules * BYTES_PER_MODULE;
-    const double machine_bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    const double excess = fmax(bytes / machine_bytes, air_cells / MOST_AIR_CELLS);
-    if (excess <= 1) return BB_OK;
-    return bb_fail(err, BB_BAD_INPUT,
-                   "this window needs %.0f million air cells of %g m (the limit is %.0f million), %.0f "
-                   "million modules and about %.0f GB "
-                   "(this machine has %.0f GB): use a --window under %.0f m, a larger --air-cell or fewer "
-                   "--modules-per-tree",
-                   air_cells / 1e6, mesh.cell_m, MOST_AIR_CELLS / 1e6, modules / 1e6, bytes / 1e9,
-                   machine_bytes / 1e9,
-                   def->window.cell_m * sqrt((double)bb_grid_cells(def->window) / excess));
+    const double side_m = def->window.cell_m * sqrt((double)bb_grid_cells(def->window));
+    const bb_memory_fit fit = bb_memory_fit_of((bb_memory_need){bytes, RESERVED_PER_WRITTEN * bytes});
+    const double fitting_m = 0.8 * side_m * sqrt(fmin(fit.fitting_frac, MOST_AIR_CELLS / air_cells));
+    if (air_cells > MOST_AIR_CELLS) {
+        return bb_fail(
+            err, BB_BAD_INPUT,
+            "this window needs %.0f million air cells of %g m, and the limit is %.0f million; use a "
+            "--window under %.0f m, or a larger --air-cell",
+            air_cells / 1e6, mesh.cell_m, MOST_AIR_CELLS / 1e6, fitting_m);
+    }
+    if (fit.fitting_frac >= 1) return BB_OK;
+    return bb_fail(
+        err, BB_NO_MEMORY,
+        "this window, with %.1f million air cells of %g m and %.1f million modules, needs %s; use a "
+        "--window under %.0f m, a larger --air-cell or fewer --modules-per-tree",
+        air_cells / 1e6, mesh.cell_m, modules / 1e6, fit.words, fitting_m);
 }
 
 bb_status bb_coupled_run(const bb_coupled_run_def *def, bb_burn *burn, bb_coupled_run_facts *facts,

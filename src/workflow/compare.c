@@ -1,7 +1,10 @@
 // The `compare` command. Whatever can be refused is refused before the first fire is lit.
+#include <omp.h>
+
 #include "backburn/backburn.h"
 #include "gis/geometry.h"
 #include "src/workflow/compare_state.h"
+#include "src/workflow/map_memory.h"
 #include "src/workflow/out_folder.h"
 #include "src/workflow/plain_locale.h"
 #include "src/workflow/report.h"
@@ -100,13 +103,42 @@ static bb_status read_buildings(bb_comparison *comparison, bb_db *db, bb_error *
                    def->project);
 }
 
+static bool has_assumed_canopy(const bb_run_state *untreated) {
+    json_auto_t *import = json_loads(untreated->import_report ? untreated->import_report : "{}", 0, NULL);
+    return g_strcmp0(json_string_value(json_object_get(import, "canopy")), "legend") == 0 ||
+           json_is_true(json_object_get(import, "canopy_partly_assumed"));
+}
+
+static bool checks_canopy(const bb_comparison *comparison) {
+    return has_assumed_canopy(&comparison->untreated) && !comparison->def->no_canopy_check &&
+           comparison->def->fire.model != BB_MODEL_CELLS;
+}
+
+// A plan's map is written only where it changes a fire, and a thread's only where its fires go.
+static bb_status check_memory(const bb_comparison *comparison, bb_db *db, bb_error *err) {
+    const bb_compare_def *def = comparison->def;
+    if (comparison->proposal || comparison->is_earlier_year) return BB_OK;  // it is too late to refuse
+    g_auto(GStrv) stored = NULL;
+    const bb_status status = bb_db_read_plan_names(db, &stored, err);
+    if (status != BB_OK) return status;
+    const double plans = 1 + g_strv_length(def->plans ? (char **)def->plans : stored);
+    const double tallies = plans * (checks_canopy(comparison) ? BB_FORESTS : 1) + comparison->plans_to_try;
+    const double threads = def->fire.threads ? def->fire.threads : omp_get_max_threads();
+    const double row_bytes =
+        tallies * def->fires.count * sizeof(bb_fire_row) / (double)bb_grid_cells(bb_db_grid(db));
+    const bb_memory_need per_cell = {70 + row_bytes, 25 + 60 * threads + 16 * tallies + row_bytes};
+    return bb_check_map_memory(def->project, bb_db_grid(db), per_cell,
+                               "; or try fewer --threads, fires or plans", err);
+}
+
 static bb_status read_project(bb_comparison *comparison, bb_error *err) {
     bb_run_state *untreated = &comparison->untreated;
     g_autoptr(bb_db) db = NULL;
     bb_status status = bb_run_open_project(untreated, &db, err);
     if (status != BB_OK) return status;
     untreated->grid = bb_db_grid(db);
-    status = bb_run_read_ignition(untreated, db, err);
+    status = check_memory(comparison, db, err);
+    if (status == BB_OK) status = bb_run_read_ignition(untreated, db, err);
     if (status == BB_OK) status = bb_run_read_land(untreated, db, err);
     if (status == BB_OK) status = bb_run_front_prepare(untreated, db, err);
     if (status == BB_OK) status = bb_compare_read_plans(comparison, db, err);
@@ -117,17 +149,8 @@ static bb_status read_project(bb_comparison *comparison, bb_error *err) {
     return status == BB_OK ? read_assets(comparison, db, err) : status;
 }
 
-static bool has_assumed_canopy(const bb_run_state *untreated) {
-    json_auto_t *import = json_loads(untreated->import_report ? untreated->import_report : "{}", 0, NULL);
-    return g_strcmp0(json_string_value(json_object_get(import, "canopy")), "legend") == 0 ||
-           json_is_true(json_object_get(import, "canopy_partly_assumed"));
-}
-
 static bb_status start_tallies(bb_comparison *comparison, bb_error *err) {
-    const bool checks_canopy = has_assumed_canopy(&comparison->untreated) &&
-                               !comparison->def->no_canopy_check &&
-                               comparison->def->fire.model != BB_MODEL_CELLS && comparison->plan_count > 1;
-    comparison->forest_count = checks_canopy ? BB_FORESTS : 1;
+    comparison->forest_count = checks_canopy(comparison) && comparison->plan_count > 1 ? BB_FORESTS : 1;
     comparison->fires = bb_fire_draws_count(comparison->draws);
     g_autofree const bb_stretches **stretches = g_new(const bb_stretches *, comparison->plan_count);
     for (int plan = 0; plan < comparison->plan_count; plan++)

@@ -41,6 +41,7 @@ typedef struct {
 
     // For `optimize`.
     const bb_plan_to_store *proposal;  // a plan to compare that is not yet stored
+    int plans_to_try;                  // at once, for the estimate of memory
     const int *numbers;                // as the ensemble has them
     uint64_t
         trial_of;     // the fingerprint of the search that it is a trial in, or 0. Its plans have only shapes

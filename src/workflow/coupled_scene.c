@@ -83,7 +83,9 @@ bb_status bb_coupled_window_over(bb_db *db, const bb_fire_def *def, bb_extent wa
     double trees = 0;
     bb_status status =
         bb_coupled_window_on(bb_db_grid(db), bb_db_path(db), def, wanted, window, clipped, err);
-    if (status == BB_OK) status = bb_project_estimate_trees(db, bb_grid_extent(*window), &trees, err);
+    // What would fit the memory depends on the trees.
+    if (status == BB_OK || status == BB_NO_MEMORY)
+        status = bb_project_estimate_trees(db, bb_grid_extent(*window), &trees, err);
     return status == BB_OK ? bb_coupled_check_size(def, *window, (size_t)trees, err) : status;
 }
 

@@ -7,6 +7,7 @@
 #include "gis/rasterize.h"
 #include "gis/vector.h"
 #include "src/workflow/import_job.h"
+#include "src/workflow/map_memory.h"
 
 static const double usual_cell_m = 30, fine_cell_m = 10;
 static const double true_to_scale_frac = 0.015, worst_scale_frac = 0.05;
@@ -250,6 +251,7 @@ static bb_status make_landscape(bb_import_job *job, const lattice *cells, bb_err
         def->area ? bb_area_read(def->area, def->source_crs, cells->crs_wkt, &area, err) : BB_OK;
     if (status == BB_OK) status = shared_bounds(job, cells->crs_wkt, area, &bounds, err);
     if (status == BB_OK) status = cut_grid(job, cells, bounds, &grid, err);
+    if (status == BB_OK) status = bb_check_map_memory(def->project, grid, (bb_memory_need){45, 50}, "", err);
     if (status == BB_OK) status = bb_landscape_init(&job->land, grid, err);
     if (status != BB_OK) return status;
     job->land.crs_wkt = strdup(cells->crs_wkt);

@@ -2,6 +2,7 @@
 // before the fire is lit.
 #include "db/rasters.h"
 #include "db/states.h"
+#include "src/workflow/map_memory.h"
 #include "src/workflow/out_folder.h"
 #include "src/workflow/plain_locale.h"
 #include "src/workflow/report.h"
@@ -90,6 +91,8 @@ static bb_status read_scene(bb_run_state *run, bb_error *err) {
     bb_status status = bb_run_open_project(run, &db, err);
     if (status == BB_OK) status = bb_run_read_ignition(run, db, err);
     if (status == BB_OK) run->grid = bb_db_grid(db);
+    if (status == BB_OK && !coupled)
+        status = bb_check_map_memory(run->def->project, run->grid, (bb_memory_need){60, 100}, "", err);
     if (status == BB_OK && coupled) status = bb_run_coupled_choose_grid(run, db, err);
     if (status == BB_OK && run->def->fire.focus) status = bb_run_focus_read(run, db, err);
     if (status == BB_OK) status = bb_run_read_land(run, db, err);

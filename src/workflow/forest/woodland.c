@@ -8,6 +8,7 @@
 #include "db/states.h"
 #include "gpu/physics/fuel_model.h"
 #include "src/forest/tree_growth.h"
+#include "src/workflow/map_memory.h"
 #include "src/workflow/project_trees.h"
 
 #define MOST_STORED_TREES 30000000
@@ -66,6 +67,10 @@ bb_status bb_woodland_read(bb_db *db, bool to_grow, bb_woodland *wood, bb_error 
                        "it with --area",
                        bb_db_path(db), MOST_STORED_TREES);
     }
+    // The trees are there twice while they grow.
+    const double tree_bytes = 2.0 * (double)count * sizeof(bb_tree) / (double)bb_grid_cells(bb_db_grid(db));
+    const bb_memory_need per_cell = {35 + tree_bytes, 65 + tree_bytes};
+    if (status == BB_OK) status = bb_check_map_memory(bb_db_path(db), bb_db_grid(db), per_cell, "", err);
     if (status == BB_OK) status = bb_db_read_landscape(db, map, &wood->land, err);
     if (status == BB_OK) status = bb_read_stands_of_land(db, &wood->land, err);
     if (status == BB_OK) status = bb_db_read_stored_plots(db, &wood->stored, err);

@@ -9,7 +9,7 @@
 #include "src/workflow/plan_rules.h"
 #include "src/workflow/report.h"
 
-enum { MOST_CANDIDATES = 500, LINES_A_ROUND = 24 };
+enum { MOST_CANDIDATES = 500 };
 
 #define SLACK_PER_FIRE_WIDTH 0.35  // steers the search only
 
@@ -207,7 +207,7 @@ bb_status bb_search_propose(bb_plan_search *search, bb_error *err) {
     const bb_line_search wanted = {
         &search->ground, &search->flows,
         (float)(0.999 * (search->limit - search->spent) / search->price_per_m / grid.cell_m),
-        (float)(SLACK_PER_FIRE_WIDTH * sqrt(search->mean_ha * 1e4) / grid.cell_m), LINES_A_ROUND};
+        (float)(SLACK_PER_FIRE_WIDTH * sqrt(search->mean_ha * 1e4) / grid.cell_m), BB_LINES_A_ROUND};
     bb_break_lines lines = {0};
     bb_status status = bb_propose_lines(&wanted, &lines, err);
     for (size_t n = 0; status == BB_OK && n < lines.count; n++) {

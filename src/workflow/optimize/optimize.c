@@ -77,6 +77,7 @@ static void begin_search(const bb_optimize_def *def, bb_plan_search *search) {
     compare->progress = bb_search_progress(search);
     bb_comparison_begin(compare, &search->land);
     search->land.is_unsaved = true;
+    search->land.plans_to_try = def->plan.source ? 1 : BB_LINES_A_ROUND;
 }
 
 static void clear_search(bb_plan_search *search) {

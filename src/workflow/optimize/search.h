@@ -8,6 +8,8 @@
 
 #define BB_USUAL_BREAK_M 60.0
 #define BB_USUAL_ANCHORS "roads,water,bare,ridges"
+enum { BB_LINES_A_ROUND = 24 };
+
 #define BB_PROPOSED "the proposal"  // for messages
 
 // A break that might be chosen.

@@ -1,9 +1,9 @@
-#include <unistd.h>
 
 #include "db/rasters.h"
 #include "gis/crs.h"
 #include "gis/geometry.h"
 #include "src/workflow/coupled_air.h"
+#include "src/workflow/map_memory.h"
 #include "src/workflow/plan_store.h"
 #include "src/workflow/report.h"
 #include "src/workflow/run_state.h"
@@ -18,7 +18,6 @@
 #define NORTHERN_SUMMER "2025-07-15T14:00"
 #define SOUTHERN_SUMMER "2025-01-15T14:00"
 
-#define MOST_CELLS 64e6
 #define BYTES_PER_CELL 120  // of the layers, one fire and its history
 
 static void assume_settings(bb_world *world) {
@@ -50,14 +49,8 @@ static void assume_clock(bb_world *world, double lon_deg, double lat_deg, json_t
 
 static bb_status check_size(const bb_db *db, bb_error *err) {
     const bb_grid map = bb_db_grid(db);
-    const double machine_bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    const double most_cells = fmin(MOST_CELLS, machine_bytes / BYTES_PER_CELL);
-    if ((double)bb_grid_cells(map) <= most_cells) return BB_OK;
-    return bb_fail(
-        err, BB_BAD_INPUT,
-        "%s has %d x %d cells, and the viewer holds at most %.0f million on this machine; import a "
-        "part of it with --area, or import it with a larger --cell",
-        bb_db_path(db), map.nx, map.ny, most_cells / 1e6);
+    return bb_check_map_memory(bb_db_path(db), map, (bb_memory_need){BYTES_PER_CELL, BYTES_PER_CELL}, "",
+                               err);
 }
 
 static bb_status read_ground(bb_world *world, bb_db *db, json_t *report, bb_error *err) {
