@@ -46,16 +46,21 @@ static GHashTable *read_fields(OGRFeatureH feature) {
     return fields;
 }
 
+static bb_status count_vertices(const reading *job, OGRGeometryH geometry, size_t *count, bb_error *err) {
+    if (geometry)
+        *count += OGR_G_WkbSizeEx(geometry) / (OGR_G_CoordinateDimension(geometry) * sizeof(double));
+    if (*count <= BB_MAX_VERTICES) return BB_OK;
+    return bb_fail(err, BB_BAD_INPUT, "%s has over %d vertices; clip it to the map, or simplify it",
+                   job->source, BB_MAX_VERTICES);
+}
+
 static bb_status add_feature(reading *job, OGRFeatureH feature, bb_error *err) {
     const int64_t id = OGR_F_GetFID(feature);
     OGRGeometryH drawn = OGR_F_GetGeometryRef(feature);
     // Arcs are arcs only in the CRS that they were drawn in.
     g_auto(OGRGeometryH) flat = drawn ? bb_geometry_flatten(drawn) : NULL;
-    job->vertices += flat ? OGR_G_WkbSizeEx(flat) / (2 * sizeof(double)) : 0;
-    if (job->vertices > BB_MAX_VERTICES) {
-        return bb_fail(err, BB_BAD_INPUT, "%s has over %d vertices; clip it to the map, or simplify it",
-                       job->source, BB_MAX_VERTICES);
-    }
+    const bb_status status = count_vertices(job, flat, &job->vertices, err);
+    if (status != BB_OK) return status;
     if (flat && OGR_G_Transform(flat, job->transform) != OGRERR_NONE) {
         return bb_fail(err, BB_BAD_INPUT,
                        "%s: feature %" PRId64 " has no place in the project's CRS; check the file's CRS, and "
@@ -79,7 +84,9 @@ static bb_status add_feature(reading *job, OGRFeatureH feature, bb_error *err) {
     return BB_OK;
 }
 
-static bb_status read_layer(reading *job, OGRLayerH layer, bb_error *err) {
+// All are read before any is worked on, so that too many are refused soon.
+static bb_status read_rows(const reading *job, OGRLayerH layer, GPtrArray *rows, bb_error *err) {
+    size_t vertices = 0;
     OGR_L_ResetReading(layer);
     for (;;) {
         CPLErrorReset();
@@ -90,11 +97,24 @@ static bb_status read_layer(reading *job, OGRLayerH layer, bb_error *err) {
                            "with 'ogr2ogr -skipfailures mended.gpkg FILE'",
                            job->source, bb_gis_last_error());
         }
-        if (!feature) break;
-        const bb_status status = add_feature(job, feature, err);
+        if (!feature) return BB_OK;
+        const bb_status status = count_vertices(job, OGR_F_GetGeometryRef(feature), &vertices, err);
         if (status != BB_OK) return status;
+        if (OGR_F_GetGeometryRef(feature))
+            g_ptr_array_add(rows, g_steal_pointer(&feature));
+        else
+            job->features->without_geometry++;
     }
-    if (job->items->len > 0 || job->is_filtered) return BB_OK;
+}
+
+static bb_status read_layer(reading *job, OGRLayerH layer, bb_error *err) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(OGR_F_Destroy);
+    bb_status status = read_rows(job, layer, rows, err);
+    for (guint n = 0; status == BB_OK && n < rows->len; n++) {
+        g_auto(OGRFeatureH) feature = g_steal_pointer(&rows->pdata[n]);
+        status = add_feature(job, feature, err);
+    }
+    if (status != BB_OK || job->items->len > 0 || job->is_filtered) return status;
     return bb_fail(err, BB_BAD_INPUT,
                    "%s holds no features with a geometry; if you drew some, save the layer's edits first",
                    job->source);

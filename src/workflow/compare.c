@@ -2,6 +2,7 @@
 #include <omp.h>
 
 #include "backburn/backburn.h"
+#include "db/forest.h"
 #include "gis/geometry.h"
 #include "src/workflow/compare_state.h"
 #include "src/workflow/map_memory.h"
@@ -57,7 +58,8 @@ static bb_status take_settings(const bb_compare_def *def, bool needs_folder, jso
                        "--focus is for one fire; use 'backburn run', or compare with --model coupled and the "
                        "polygon as --window");
     }
-    const bb_status status = bb_fire_check_settings(&def->fire, report, err);
+    bb_status status = bb_fire_check_settings(&def->fire, report, err);
+    if (status == BB_OK) status = bb_fires_check_settings(&def->fires, &def->fire, err);
     if (status != BB_OK) return status;
     const bb_compare_def untouched = bb_default_compare_def();
     json_object_set_new(
@@ -119,16 +121,30 @@ static bb_status check_memory(const bb_comparison *comparison, bb_db *db, bb_err
     const bb_compare_def *def = comparison->def;
     if (comparison->proposal || comparison->is_earlier_year) return BB_OK;  // it is too late to refuse
     g_auto(GStrv) stored = NULL;
-    const bb_status status = bb_db_read_plan_names(db, &stored, err);
+    int64_t trees = 0;
+    bb_status status = bb_db_read_plan_names(db, &stored, err);
+    if (status == BB_OK) status = bb_db_count_trees(db, &trees, err);
     if (status != BB_OK) return status;
     const double plans = 1 + g_strv_length(def->plans ? (char **)def->plans : stored);
     const double tallies = plans * (checks_canopy(comparison) ? BB_FORESTS : 1) + comparison->plans_to_try;
     const double threads = def->fire.threads ? def->fire.threads : omp_get_max_threads();
-    const double row_bytes =
-        tallies * def->fires.count * sizeof(bb_fire_row) / (double)bb_grid_cells(bb_db_grid(db));
-    const bb_memory_need per_cell = {70 + row_bytes, 25 + 60 * threads + 16 * tallies + row_bytes};
+    const double other_bytes =
+        (tallies * def->fires.count * sizeof(bb_fire_row) + (double)trees * sizeof(bb_tree)) /
+        (double)bb_grid_cells(bb_db_grid(db));
+    const bb_memory_need per_cell = {70 + other_bytes, 25 + 60 * threads + 16 * tallies + other_bytes};
     return bb_check_map_memory(def->project, bb_db_grid(db), per_cell,
                                "; or try fewer --threads, fires or plans", err);
+}
+
+// As it would be in the middle of the map, without its trees. Each fire's own is checked when it is lit.
+static bb_status check_window(const bb_fire_def *fire, bb_db *db, bb_error *err) {
+    bb_extent wanted;
+    bb_grid window;
+    const bb_status status =
+        bb_coupled_wanted_window(fire, bb_db_crs_wkt(db), bb_grid_extent(bb_db_grid(db)), &wanted, err);
+    return status == BB_OK
+               ? bb_coupled_window_on(bb_db_grid(db), bb_db_path(db), fire, wanted, &window, &(bool){0}, err)
+               : status;
 }
 
 static bb_status read_project(bb_comparison *comparison, bb_error *err) {
@@ -137,7 +153,9 @@ static bb_status read_project(bb_comparison *comparison, bb_error *err) {
     bb_status status = bb_run_open_project(untreated, &db, err);
     if (status != BB_OK) return status;
     untreated->grid = bb_db_grid(db);
-    status = check_memory(comparison, db, err);
+    if (comparison->def->fire.model == BB_MODEL_COUPLED)
+        status = check_window(&comparison->def->fire, db, err);
+    if (status == BB_OK) status = check_memory(comparison, db, err);
     if (status == BB_OK) status = bb_run_read_ignition(untreated, db, err);
     if (status == BB_OK) status = bb_run_read_land(untreated, db, err);
     if (status == BB_OK) status = bb_run_front_prepare(untreated, db, err);

@@ -11,7 +11,7 @@ bb_fires_def bb_default_fires_def(void) {
     return (bb_fires_def){.wind_up_to_m_s = NAN, .wind_from_up_to_deg = NAN, .weather_percentile = NAN};
 }
 
-static bb_status check_settings(const bb_fires_def *fires, const bb_fire_def *fire, bb_error *err) {
+bb_status bb_fires_check_settings(const bb_fires_def *fires, const bb_fire_def *fire, bb_error *err) {
     const bb_weather_def *weather = &fire->weather;
     const bool is_named = fires->ignition_count > 0, has_percentile = !isnan(fires->weather_percentile);
     const struct {
@@ -86,7 +86,7 @@ bb_status bb_fire_draws_prepare(const bb_fires_def *fires, const bb_fire_def *fi
                                 const bb_buildings *buildings, bb_extent lit, bb_fire_draws **draws,
                                 json_t *report, bb_error *err) {
     *draws = NULL;
-    bb_status status = check_settings(fires, fire, err);
+    bb_status status = bb_fires_check_settings(fires, fire, err);
     if (status != BB_OK) return status;
     g_autoptr(bb_fire_draws) made = g_new(bb_fire_draws, 1);
     *made = (bb_fire_draws){.fires = *fires,

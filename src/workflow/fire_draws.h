@@ -31,6 +31,9 @@ bb_status bb_fire_draws_prepare(const bb_fires_def *fires, const bb_fire_def *fi
                                 const bb_buildings *buildings, bb_extent lit, bb_fire_draws **draws,
                                 json_t *report, bb_error *err);
 
+// The part of that which needs no map.
+bb_status bb_fires_check_settings(const bb_fires_def *fires, const bb_fire_def *fire, bb_error *err);
+
 void bb_fire_draws_free(bb_fire_draws *draws);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bb_fire_draws, bb_fire_draws_free)
 
