@@ -8,6 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#define SPARE_BYTES 40e6  // for what does not grow with the work: caches, stacks and pictures
+
 // Of a file that is one line of numbers. NAN where there is none, as for a limit of "max".
 static double number_in(const char *path, int place) {
     char line[256] = "", *at = line;
@@ -67,12 +69,12 @@ bb_memory_fit bb_memory_fit_of(bb_memory_need need) {
                   {"'ulimit -d' allows", ulimit_bytes(RLIMIT_DATA), held_bytes(DATA), need.reserved_bytes}};
     bb_memory_fit fit = {.fitting_frac = INFINITY};
     for (size_t n = 0; n < sizeof limits / sizeof *limits; n++) {
-        const double frac = fmax(limits[n].bytes - limits[n].held_bytes, 0) / fmax(limits[n].needed_bytes, 1);
+        const double taken_bytes = limits[n].held_bytes + SPARE_BYTES;
+        const double frac = fmax(limits[n].bytes - taken_bytes, 0) / fmax(limits[n].needed_bytes, 1);
         if (frac >= fit.fitting_frac) continue;
         fit.fitting_frac = frac;
         snprintf(fit.words, sizeof fit.words, "about %.2f GB of memory, and %s %.2f GB",
-                 (limits[n].held_bytes + limits[n].needed_bytes) / 1e9, limits[n].words,
-                 limits[n].bytes / 1e9);
+                 (taken_bytes + limits[n].needed_bytes) / 1e9, limits[n].words, limits[n].bytes / 1e9);
     }
     return fit;
 }

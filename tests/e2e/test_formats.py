@@ -11,9 +11,9 @@ from import_files import NORTH, SHAPE, UTM, WEST, Layer, move, plane, query, str
 FORMAT_1 = Path(__file__).resolve().parents[1] / "formats" / "format-1.gpkg.xz"
 ROWS = (
     "project 1, states 3, species 116, plots 9, stands 3, stand_states 6, state_cells 23, climate 2, soil 1, "
-    "regrowth 26, services_by_plot 9, services_by_stand 9, services_by_species 6, stored_plots 9, trees 1233, "
-    "treatments 2, marks 3, roads 1, water 1, assets 1, buildings 1, fuel_models 1, runs 2, run_scars 2, "
-    "comparisons 1, perimeters 11, tree_fates 46, layer_styles 9, my sketch 1"
+    "regrowth 26, services_by_plot 9, services_by_stand 9, services_by_species 6, stored_plots 9, "
+    "trees 1233, treatments 2, marks 3, roads 1, water 1, assets 1, buildings 1, fuel_models 1, runs 2, "
+    "run_scars 2, comparisons 1, perimeters 11, tree_fates 46, layer_styles 9, my sketch 1"
 )
 WEATHER = ["--duration=20min", "--wind=20km/h", "--wind-from=270", "--threads=1"]
 

@@ -1,4 +1,4 @@
-"""What is too large is refused with what would fit, and the network is used only for a URL. See docs/limits.md."""
+"""What is too large is refused with what would fit, and the network is used only for a URL."""
 
 import http.server
 import json
@@ -127,7 +127,7 @@ def test_schemas_links_and_datum_grids_are_not_fetched(backburn, server, monkeyp
     gml = tmp_path / "line.gml"
     gdal.VectorTranslate(str(gml), "line.geojson", datasetCreationOptions=["XSISCHEMA=OFF"], format="GML")
     schema = f"{server.url}/?SERVICE=WFS&amp;REQUEST=DescribeFeatureType&amp;TYPENAME=ogr:line"
-    location = f'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://ogr.maptools.org/ {schema}" '
+    location = f'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="ogr {schema}" '
     gml.write_text(gml.read_text().replace("xmlns:ogr=", location + "xmlns:ogr=", 1))
     linked = json.loads(Path("line.geojson").read_text())
     linked["crs"] = {"type": "link", "properties": {"href": f"{server.url}/crs", "type": "proj4"}}
