@@ -112,15 +112,22 @@ static bb_decimal_mark decimal_mark_of(const bb_table *table, char separator) {
     return has[BB_DECIMAL_COMMA] ? BB_DECIMAL_COMMA : BB_DECIMAL_POINT;
 }
 
+static bb_status lacks_header(const char *name, VSILFILE *file, header_rule rule, bb_error *err) {
+    char start[120] = {0};
+    VSIRewindL(file);
+    VSIFReadL(start, 1, sizeof start - 1, file);
+    g_autofree char *line = g_utf8_make_valid(start, (gssize)strcspn(start, "\r\n"));
+    return bb_fail(err, BB_BAD_INPUT,
+                   "%s has no header row with the columns %s; add one, or rename them. It starts with '%s'",
+                   name, rule.wanted, line);
+}
+
 static bb_status read_rows(const char *name, VSILFILE *file, header_rule rule, bb_table *table,
                            bb_error *err) {
     const char *separator = separators;
     int number = 0;
     while (*separator && !(number = find_header(file, *separator, rule, &table->columns))) separator++;
-    if (!number) {
-        return bb_fail(err, BB_BAD_INPUT, "%s has no header row with the columns %s; add one, or rename them",
-                       name, rule.wanted);
-    }
+    if (!number) return lacks_header(name, file, rule, err);
     bb_status status = check_columns(name, table->columns, err);
     while (status == BB_OK) {
         g_auto(bb_gis_strings) cells = CSVReadParseLine2L(file, *separator);

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -10,6 +11,12 @@ import pytest
 from import_files import SHAPE, plane, stripes, write
 
 ROOT = Path(__file__).resolve().parents[2]
+# `./dev test` gives these the sanitized program: the files that read users' input, and some of each command's.
+SANITIZED = re.compile(
+    r"test_(import_(?!sites).*|behave|compare_fires|formats|inventories|perimeter_formats|plan|project"
+    r"|run|run_refusals|score|sounding|weather_files)"
+)
+LONGEST = {"test_validation", "test_compare", "test_grow", "test_optimize", "test_view_pictures"}
 
 # A shell ignores Ctrl-C in a background job, and the programs that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -33,9 +40,15 @@ class Backburn:
         return self(*args, status=status).stderr
 
 
-@pytest.fixture(scope="session")
-def backburn():
-    return Backburn(os.environ.get("BACKBURN_PROGRAM", str(ROOT / "build" / "backburn")))
+@pytest.fixture(scope="module")
+def backburn(request):
+    sanitized = SANITIZED.fullmatch(request.path.stem) and os.environ.get("BACKBURN_SANITIZED_PROGRAM")
+    return Backburn(sanitized or os.environ.get("BACKBURN_PROGRAM", str(ROOT / "build" / "backburn")))
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.stem not in LONGEST)
 
 
 @pytest.fixture(scope="session")

@@ -96,7 +96,7 @@ def leaves_every_file_as_it_was(made_once, tmp_path, monkeypatch):
         (f"{DEM} {FUEL} {CANOPY}", "190.tif", "190 m", "--canopy-units landfire"),
         (f"{DEM} {FUEL} --area france.json", "france.json", "does not overlap", "the same place"),
         (f"{DEM} {FUEL} --area point.json", "point.json", "no polygon", "draw the area"),
-        (f"{DEM} {FUEL} --roads short.csv", "short.csv", "Its columns are: code, fuel_model", "lon and lat"),
+        (f"{DEM} {FUEL} --roads short.csv", "short.csv", "starts with 'code,fuel_model", "lon and lat"),
         (f"{DEM} {FUEL} --assets places.csv", "places.csv", "no coordinate system", "--source-crs EPSG:4326"),
         ("--landscape stack.tif", "stack.tif", "no band of fuel models", "download it again"),
     ],

@@ -189,7 +189,7 @@ def test_files_that_no_command_takes_are_refused_by_name(backburn, reference, tm
     inputs = data / "observed-fires/arkadia-2011/case_7_extended.input"
     assert ".wtr" in backburn.refuses(*site.front(**fire, weather=inputs, wind=None, wind_from=None))
     cell_numbers = data / "observed-fires/houffalize-2025/Ignitions.csv"
-    assert "Its columns are: Year, Ncell" in backburn.refuses(*site.front(**fire | {"ignite": cell_numbers}))
+    assert "starts with 'Year,Ncell'" in backburn.refuses(*site.front(**fire | {"ignite": cell_numbers}))
 
 
 def test_the_example_imports_without_a_warning(backburn, tmp_path, monkeypatch):
