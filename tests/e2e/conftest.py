@@ -11,7 +11,7 @@ import pytest
 from import_files import SHAPE, plane, stripes, write
 
 ROOT = Path(__file__).resolve().parents[2]
-# `./dev test` gives these the sanitized program: the files that read users' input, and some of each command's.
+# `./dev test` gives these the sanitized program: most that read users' files, and some of each command's.
 SANITIZED = re.compile(
     r"test_(import_(?!sites).*|behave|compare_fires|formats|inventories|perimeter_formats|plan|project"
     r"|run|run_refusals|score|sounding|weather_files)"
