@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backburn/internal/fail.h"
+#include "backburn/internal/numbers.h"
 
 // A word of a name stands between anything but letters: "LF2022_CC_CONUS", "US_220CBH", "Canopy cover".
 #define WORD(pattern) "(?<![a-z])(" pattern ")(?![a-z])"
@@ -143,9 +144,10 @@ bb_status bb_bands_of_stack(GDALDatasetH dataset, const char *path, bb_stack *st
 
 const bb_band_unit *bb_band_declared_unit(GDALRasterBandH band, bb_layer_kind kind) {
     // Each list is in the order of the header's own codes.
-    static const bb_band_unit elevations[] = {{"m", 1}, {"ft", 0.3048}};
+    static const bb_band_unit elevations[] = {{"m", 1}, {"ft", BB_M_PER_FT}};
     static const bb_band_unit covers[] = {{"classes 1-4", 0}, {"%", 0.01}};
-    static const bb_band_unit heights[] = {{"m", 1}, {"ft", 0.3048}, {"m x 10", 0.1}, {"ft x 10", 0.03048}};
+    static const bb_band_unit heights[] = {
+        {"m", 1}, {"ft", BB_M_PER_FT}, {"m x 10", 0.1}, {"ft x 10", 0.03048}};
     static const bb_band_unit densities[] = {
         {"kg/m3", 1}, {"lb/ft3", 16.018463}, {"kg/m3 x 100", 0.01}, {"lb/ft3 x 1000", 0.016018463}};
     static const struct {

@@ -4,10 +4,9 @@
 
 #include "backburn/internal/forest.h"
 #include "backburn/internal/landscape.h"
+#include "backburn/internal/prescription.h"
 #include "gis/mapped_building.h"
 #include "gis/perimeters.h"
-
-#define BB_UNTREATED_PLAN "baseline"
 
 enum { BB_MAX_FIGURES = 8 };
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#define M_PER_FT 0.3048
+#include "backburn/internal/numbers.h"
 
 char *bb_feature_tag(const bb_feature *feature, const char *key) {
     const char *field = bb_feature_field(feature, key), *others = bb_feature_field(feature, "other_tags");
@@ -34,7 +34,7 @@ double bb_tag_length_m(const char *text, double bare_unit_m) {
     if (!*unit) return number * bare_unit_m;
     if (g_strv_contains((const char *[]){"m", "meter", "meters", "metre", "metres", NULL}, unit))
         return number;
-    if (g_strv_contains((const char *[]){"ft", "feet", "foot", "'", NULL}, unit)) return number * M_PER_FT;
+    if (g_strv_contains((const char *[]){"ft", "feet", "foot", "'", NULL}, unit)) return number * BB_M_PER_FT;
     const double inches = *unit == '\'' ? g_ascii_strtod(unit + 1, &end) : NAN;
-    return inches >= 0 && g_str_equal(end, "\"") ? (number + inches / 12) * M_PER_FT : NAN;
+    return inches >= 0 && g_str_equal(end, "\"") ? (number + inches / 12) * BB_M_PER_FT : NAN;
 }

@@ -7,7 +7,7 @@
 #include "src/cli/print.h"
 #include "src/cli/values.h"
 #include "src/cli/view_summary.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "viewer/window/modes.h"
 
 enum { LEAST_SIDE_PX = 64, MOST_SIDE_PX = 8192 };
@@ -125,13 +125,13 @@ static void print(const json_t *report) {
                                        {"trees drawn", "trees_drawn", 0},
                                        {0}};
     if (json_object_get(report, "benchmark")) {
-        printf("Drawn with %s\n\n", cli_text(report, "renderer"));
+        printf("Drawn with %s\n\n", bb_text_in(report, "renderer"));
         cli_print_table(json_object_get(report, "benchmark"), timings);
         return;
     }
-    if (json_object_get(report, "frames")) printf("Wrote %.0f frames to ", cli_number(report, "frames"));
+    if (json_object_get(report, "frames")) printf("Wrote %.0f frames to ", bb_number_in(report, "frames"));
     printf("%s%s, with the clock at %s.\n", json_object_get(report, "frames") ? "" : "Wrote ",
-           cli_text(report, "written"), bb_format_duration(cli_number(report, "time_s")).text);
+           bb_text_in(report, "written"), bb_format_duration(bb_number_in(report, "time_s")).text);
     cli_print_table(json_object_get(report, "plans"), plans);
 }
 

@@ -4,8 +4,7 @@
 #define BACKBURN_PHYSICS_FUEL_MODEL_H
 
 #include "backburn/internal/fuel_model.h"
-
-#define BB_M_PER_FT 0.3048
+#include "backburn/internal/numbers.h"
 
 struct bb_landscape;
 

@@ -22,4 +22,9 @@ BB_INLINE float bb_uniform(uint64_t address, uint64_t draw) {
     return (float)(int32_t)(bb_address(address, draw) >> 40) * 0x1p-24f;
 }
 
+// From -1 to 1.
+BB_INLINE float bb_either_way(uint64_t address, uint64_t draw) {
+    return 2 * bb_uniform(address, draw) - 1;
+}
+
 #endif

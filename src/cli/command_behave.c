@@ -5,7 +5,7 @@
 #include "backburn/internal/fail.h"
 #include "src/cli/commands.h"
 #include "src/cli/print.h"
-#include "src/workflow/csv.h"
+#include "src/workflow/common/csv.h"
 
 static bb_status run(cli_call *call, char **report, bb_error *err) {
     bb_behave_def def = bb_default_behave_def();
@@ -26,7 +26,7 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
 
 static void print(const json_t *report) {
     const json_t *cases = json_object_get(report, "cases");
-    const char *method = cli_text(report, "crown_method");
+    const char *method = bb_text_in(report, "crown_method");
     if (*method) fprintf(stderr, "Crown method: %s\n", method);
     g_autoptr(GString) table = g_string_new(NULL);
     bb_csv_append(table, json_array_get(cases, 0), true);

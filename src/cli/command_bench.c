@@ -5,9 +5,9 @@
 #include "src/cli/commands.h"
 #include "src/cli/print.h"
 #include "src/sim/bench.h"
-#include "src/workflow/bench_ensemble.h"
-#include "src/workflow/bench_forest.h"
-#include "src/workflow/bench_town.h"
+#include "src/workflow/bench/ensemble.h"
+#include "src/workflow/bench/forest.h"
+#include "src/workflow/bench/town.h"
 
 // The scenes will change with the product, so the benchmark is not in the public API.
 static bb_status run(cli_call *call, char **report, bb_error *err) {
@@ -51,7 +51,7 @@ static void print_ensemble(const json_t *report) {
                                            {0}};
     const json_t *first = json_array_get(report, 0);
     const bool on_cpu = json_object_get(first, "cpu_s");
-    printf("Four-hour fires on %s, on %s\n\n", cli_text(first, "landscape"),
+    printf("Four-hour fires on %s, on %s\n\n", bb_text_in(first, "landscape"),
            on_cpu ? "one thread" : "the card");
     cli_print_table(report, on_cpu ? columns : on_device);
 }
@@ -66,7 +66,7 @@ static void print_town(const json_t *report) {
                                          {"us a cell step", "us_per_active_cell", 3},
                                          {0}};
     printf("Seven hours of fire among %.0f buildings, on one thread\n\n",
-           cli_number(json_array_get(report, 0), "buildings"));
+           bb_number_in(json_array_get(report, 0), "buildings"));
     cli_print_table(report, columns);
     puts("\nMoreno et al. (2014) report 2,000 to 4,000 us for each active cell.");
 }
@@ -93,8 +93,9 @@ static void print_coupled(const json_t *report) {
                                          {"peak MB", "peak_memory_mb", 0},
                                          {0}};
     const json_t *first = json_array_get(report, 0);
-    printf("Back end %s, %.0f threads, streaming bandwidth %.1f GB/s (triad)\n\n", cli_text(first, "backend"),
-           cli_number(first, "threads"), cli_number(first, "bandwidth_gb_s"));
+    printf("Back end %s, %.0f threads, streaming bandwidth %.1f GB/s (triad)\n\n",
+           bb_text_in(first, "backend"), bb_number_in(first, "threads"),
+           bb_number_in(first, "bandwidth_gb_s"));
     cli_print_table(report, columns);
     puts("\nThe limit is the time to stream 750 bytes a cell at the triad's rate. The paper's steps are of "
          "0.016 s\n"

@@ -29,10 +29,10 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
 }
 
 static void print(const json_t *report) {
-    const double year = cli_number(report, "year");
+    const double year = bb_number_in(report, "year");
     if (json_object_get(report, "from_state")) {
         printf("Made state %.0f, of year %.0f, from state %.0f. Burn it with --year %.0f.\n",
-               cli_number(report, "state"), year, cli_number(report, "from_state"), year);
+               bb_number_in(report, "state"), year, bb_number_in(report, "from_state"), year);
     } else {
         puts("Only the forest as imported is left.");
     }

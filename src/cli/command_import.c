@@ -126,14 +126,15 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
 
 static void print_map(const json_t *report) {
     const json_t *grid = json_object_get(report, "grid");
-    printf("Made %s: %.0f ha around %.5f,%.5f, from %.0f to %.0f m high.\n", cli_text(report, "project"),
-           cli_number(report, "area_ha"), cli_number(grid, "centre_lon"), cli_number(grid, "centre_lat"),
-           cli_number(report, "lowest_m"), cli_number(report, "highest_m"));
+    printf("Made %s: %.0f ha around %.5f,%.5f, from %.0f to %.0f m high.\n", bb_text_in(report, "project"),
+           bb_number_in(report, "area_ha"), bb_number_in(grid, "centre_lon"),
+           bb_number_in(grid, "centre_lat"), bb_number_in(report, "lowest_m"),
+           bb_number_in(report, "highest_m"));
     cli_print_grid(report);
-    printf("  %s.\n", cli_text(grid, "reason"));
+    printf("  %s.\n", bb_text_in(grid, "reason"));
     const bool are_stored = json_is_true(json_object_get(report, "trees_stored"));
-    printf("Stands: %.0f. Plots: %.0f. Trees: %s%.0f%s.\n", cli_number(report, "stands"),
-           cli_number(report, "plots"), are_stored ? "" : "about ", cli_number(report, "trees"),
+    printf("Stands: %.0f. Plots: %.0f. Trees: %s%.0f%s.\n", bb_number_in(report, "stands"),
+           bb_number_in(report, "plots"), are_stored ? "" : "about ", bb_number_in(report, "trees"),
            are_stored ? "" : " (made when they are needed)");
 }
 
@@ -143,7 +144,7 @@ static void print(const json_t *report) {
     if (is_new) {
         print_map(report);
     } else {
-        printf("Changed %s.\n", cli_text(report, "project"));
+        printf("Changed %s.\n", bb_text_in(report, "project"));
     }
     cli_print_barriers(added);
     cli_print_assets(added);
@@ -151,7 +152,7 @@ static void print(const json_t *report) {
     cli_print_inventories(added);
     if (fuels) {
         printf("Fuel models: %zu from %s.\n", json_array_size(json_object_get(fuels, "numbers")),
-               cli_text(fuels, "source"));
+               bb_text_in(fuels, "source"));
     }
     (is_new ? cli_print_inputs : cli_print_assumptions)(report);
 }

@@ -11,18 +11,18 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
 }
 
 static void print_extent(const json_t *box, const char *across, const char *up, int decimals) {
-    printf("  %s %.*f to %.*f, %s %.*f to %.*f\n", across, decimals, cli_number(box, "west"), decimals,
-           cli_number(box, "east"), up, decimals, cli_number(box, "south"), decimals,
-           cli_number(box, "north"));
+    printf("  %s %.*f to %.*f, %s %.*f to %.*f\n", across, decimals, bb_number_in(box, "west"), decimals,
+           bb_number_in(box, "east"), up, decimals, bb_number_in(box, "south"), decimals,
+           bb_number_in(box, "north"));
 }
 
 static void print_forest(const json_t *report) {
     printf("Stands: %.0f. Plots: %.0f of %g m. Stored trees: %.0f, in %.0f plots; any others are made when "
            "they are needed.\n",
-           cli_number(report, "stands"), cli_number(report, "plots"), cli_number(report, "plot_side_m"),
-           cli_number(report, "stored_trees"), cli_number(report, "stored_plots"));
-    const double outline_cell_m = cli_number(report, "stand_outline_cell_m");
-    if (outline_cell_m > cli_number(json_object_get(report, "grid"), "cell_m")) {
+           bb_number_in(report, "stands"), bb_number_in(report, "plots"), bb_number_in(report, "plot_side_m"),
+           bb_number_in(report, "stored_trees"), bb_number_in(report, "stored_plots"));
+    const double outline_cell_m = bb_number_in(report, "stand_outline_cell_m");
+    if (outline_cell_m > bb_number_in(json_object_get(report, "grid"), "cell_m")) {
         printf("The layer 'stands' is drawn on cells of %g m; the raster 'stand_id' is exact.\n",
                outline_cell_m);
     }
@@ -51,8 +51,8 @@ static void print_runs(const json_t *runs) {
 
 static void print(const json_t *report) {
     const json_t *import = json_object_get(report, "import");
-    printf("%s: a backburn project of format %.0f.\n", cli_text(report, "project"),
-           cli_number(report, "format_version"));
+    printf("%s: a backburn project of format %.0f.\n", bb_text_in(report, "project"),
+           bb_number_in(report, "format_version"));
     cli_print_grid(report);
     print_extent(json_object_get(report, "extent_m"), "east", "north", 0);
     print_extent(json_object_get(report, "extent_lonlat"), "longitude", "latitude", 5);

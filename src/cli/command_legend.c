@@ -10,7 +10,7 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
 }
 
 static void print(const json_t *report) {
-    fputs(cli_text(report, "csv"), stdout);
+    fputs(bb_text_in(report, "csv"), stdout);
 }
 
 const cli_command cli_legend_command = {

@@ -64,13 +64,13 @@ static void print_benefit(const json_t *report) {
     json_auto_t *rows = json_deep_copy(json_object_get(report, "benefit"));
     double most = 1e-12;
     for (size_t n = 0; n < json_array_size(rows); n++)
-        most = fmax(cli_number(json_array_get(rows, n), "saved"), most);
+        most = fmax(bb_number_in(json_array_get(rows, n), "saved"), most);
     for (size_t n = 0; n < json_array_size(rows); n++) {
         g_autofree char *bar = g_strnfill(
-            lround(BAR_COLUMNS * fmax(cli_number(json_array_get(rows, n), "saved") / most, 0)), '#');
+            lround(BAR_COLUMNS * fmax(bb_number_in(json_array_get(rows, n), "saved") / most, 0)), '#');
         json_object_set_new(json_array_get(rows, n), "bar", json_string(bar));
     }
-    const char *aim = cli_text(report, "rank_by");
+    const char *aim = bb_text_in(report, "rank_by");
     printf("\nWhat the first breaks save in a fresh fire, in %s:\n",
            g_str_equal(aim, "area") ? "hectares" : aim);
     cli_print_table(rows, columns);
@@ -94,7 +94,7 @@ static void print_breaks(const json_t *report) {
                  *settings = json_object_get(report, "settings");
     json_auto_t *best = json_array();
     for (size_t n = 0; n < json_array_size(all); n++)
-        if (n < MOST_ROWS || cli_number(json_array_get(all, n), "break") > 0)
+        if (n < MOST_ROWS || bb_number_in(json_array_get(all, n), "break") > 0)
             json_array_append(best, json_array_get(all, n));
     if (json_array_size(all) > 0) {
         printf("\nThe best %zu of the %zu candidates for their price, in the search's fires%s:\n",
@@ -104,8 +104,8 @@ static void print_breaks(const json_t *report) {
         return;
     }
     printf("\nThe breaks, best first: %g m wide%s, on slopes up to %g degrees%s:\n",
-           cli_number(settings, "width_m"), cli_default_mark(report, "width_m"),
-           cli_number(settings, "max_slope_deg"), cli_default_mark(report, "max_slope_deg"));
+           bb_number_in(settings, "width_m"), cli_default_mark(report, "width_m"),
+           bb_number_in(settings, "max_slope_deg"), cli_default_mark(report, "max_slope_deg"));
     cli_print_table(json_object_get(report, "breaks"), lines);
 }
 
@@ -116,8 +116,8 @@ static void print(const json_t *report) {
     cli_print_figures(report);
     cli_print_basis(report);
     if (json_is_true(json_object_get(report, "stored")))
-        printf("Stored plan '%s' in %s.\n", cli_text(report, "plan"),
-               cli_text(json_object_get(report, "settings"), "project"));
+        printf("Stored plan '%s' in %s.\n", bb_text_in(report, "plan"),
+               bb_text_in(json_object_get(report, "settings"), "project"));
 }
 
 const cli_command cli_optimize_command = {

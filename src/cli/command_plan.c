@@ -56,13 +56,14 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
 
 static void print_added(const json_t *report) {
     printf("%s plan '%s' in %s.\n", json_is_true(json_object_get(report, "replaced")) ? "Replaced" : "Stored",
-           cli_text(report, "plan"), cli_text(report, "project"));
-    printf("Actions: %s. Features: %.0f. Length: %.0f m. Treated: %.2f ha. ", cli_text(report, "actions"),
-           cli_number(report, "features"), cli_number(report, "length_m"), cli_number(report, "treated_ha"));
-    if (isnan(cli_number(report, "cost"))) {
+           bb_text_in(report, "plan"), bb_text_in(report, "project"));
+    printf("Actions: %s. Features: %.0f. Length: %.0f m. Treated: %.2f ha. ", bb_text_in(report, "actions"),
+           bb_number_in(report, "features"), bb_number_in(report, "length_m"),
+           bb_number_in(report, "treated_ha"));
+    if (isnan(bb_number_in(report, "cost"))) {
         puts("Cost: unknown (see --cost-per-ha).");
     } else {
-        printf("Cost: %.2f.\n", cli_number(report, "cost"));
+        printf("Cost: %.2f.\n", bb_number_in(report, "cost"));
     }
     cli_print_crews(report);
 }
@@ -71,7 +72,7 @@ static void print(const json_t *report) {
     if (json_object_get(report, "plans")) {
         cli_print_plans(report);
     } else if (json_object_get(report, "removed")) {
-        printf("Removed plan '%s' from %s.\n", cli_text(report, "removed"), cli_text(report, "project"));
+        printf("Removed plan '%s' from %s.\n", bb_text_in(report, "removed"), bb_text_in(report, "project"));
     } else {
         print_added(report);
     }

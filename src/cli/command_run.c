@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "backburn/internal/prescription.h"
 #include "src/cli/commands.h"
 #include "src/cli/fire_options.h"
 #include "src/cli/print.h"
@@ -29,13 +30,13 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
 
 static void print_crossings(const json_t *report) {
     const json_t *crossings = json_object_get(report, "crossings");
-    if (cli_number(report, "spot_fires") > 0)
-        printf("  Embers     started %.0f spot fires\n", cli_number(report, "spot_fires"));
-    if (isnan(cli_number(crossings, "first_min"))) return;
+    if (bb_number_in(report, "spot_fires") > 0)
+        printf("  Embers     started %.0f spot fires\n", bb_number_in(report, "spot_fires"));
+    if (isnan(bb_number_in(crossings, "first_min"))) return;
     printf(
         "  Crossings  %.0f by flames and %.0f by embers, %.0f of them over the plan; the first at %g min%s\n",
-        cli_number(crossings, "by_flame"), cli_number(crossings, "by_ember"),
-        cli_number(crossings, "of_plan"), cli_number(crossings, "first_min"),
+        bb_number_in(crossings, "by_flame"), bb_number_in(crossings, "by_ember"),
+        bb_number_in(crossings, "of_plan"), bb_number_in(crossings, "first_min"),
         json_is_object(json_object_get(report, "focus")) ? " (outside the focus)" : "");
 }
 
@@ -43,11 +44,11 @@ static void print_drops(const json_t *report) {
     const json_t *drops = json_object_get(report, "drops"), *settings = json_object_get(report, "settings");
     double litres = 0;
     for (size_t i = 0; i < json_array_size(drops); i++)
-        litres += cli_number(json_array_get(drops, i), "litres");
+        litres += bb_number_in(json_array_get(drops, i), "litres");
     if (json_array_size(drops) == 0) return;
     printf("  Drops      %zu, of %.0f litres in all; %g m wide%s at %g litres/m2%s, unless a feature says\n",
-           json_array_size(drops), litres, cli_number(settings, "drop_width_m"),
-           cli_default_mark(report, "drop_width_m"), cli_number(settings, "drop_coverage_l_m2"),
+           json_array_size(drops), litres, bb_number_in(settings, "drop_width_m"),
+           cli_default_mark(report, "drop_width_m"), bb_number_in(settings, "drop_coverage_l_m2"),
            cli_default_mark(report, "drop_coverage_l_m2"));
 }
 
@@ -55,44 +56,45 @@ static void print_buildings(const json_t *buildings) {
     if (!buildings) return;
     printf("  Buildings  ");
     if (json_object_get(buildings, "lost")) {
-        printf("%.0f lost, of %.0f that caught fire and %.0f in all\n", cli_number(buildings, "lost"),
-               cli_number(buildings, "ignited"), cli_number(buildings, "count"));
+        printf("%.0f lost, of %.0f that caught fire and %.0f in all\n", bb_number_in(buildings, "lost"),
+               bb_number_in(buildings, "ignited"), bb_number_in(buildings, "count"));
     } else {
         printf("%.0f in the window; %.0f met over 12.5 kW/m2, and embers hit %.0f\n",
-               cli_number(buildings, "count"), cli_number(buildings, "over_12_5_kw_m2"),
-               cli_number(buildings, "hit_by_embers"));
+               bb_number_in(buildings, "count"), bb_number_in(buildings, "over_12_5_kw_m2"),
+               bb_number_in(buildings, "hit_by_embers"));
     }
 }
 
 static void print(const json_t *report) {
     const json_t *settings = json_object_get(report, "settings");
-    const int decimals = cli_number(report, "burned_ha") < 0.05 ? 4 : 2;
-    const char *plan = cli_text(report, "plan");
-    const bool is_untreated = g_str_equal(plan, "baseline");
-    printf("Burned %.*f ha in %g min, %s%s.\n", decimals, cli_number(report, "burned_ha"),
-           cli_number(report, "simulated_s") / 60, is_untreated ? "on untreated land" : "with the plan ",
+    const int decimals = bb_number_in(report, "burned_ha") < 0.05 ? 4 : 2;
+    const char *plan = bb_text_in(report, "plan");
+    const bool is_untreated = g_str_equal(plan, BB_BASELINE);
+    printf("Burned %.*f ha in %g min, %s%s.\n", decimals, bb_number_in(report, "burned_ha"),
+           bb_number_in(report, "simulated_s") / 60, is_untreated ? "on untreated land" : "with the plan ",
            is_untreated ? "" : plan);
     printf("  Fire       %.*f ha surface, %.*f ha passive crown, %.*f ha active crown\n", decimals,
-           cli_number(report, "surface_ha"), decimals, cli_number(report, "passive_crown_ha"), decimals,
-           cli_number(report, "active_crown_ha"));
-    const double lit_ha = cli_number(json_object_get(report, "ignition"), "lit_m2") / 1e4;
+           bb_number_in(report, "surface_ha"), decimals, bb_number_in(report, "passive_crown_ha"), decimals,
+           bb_number_in(report, "active_crown_ha"));
+    const double lit_ha = bb_number_in(json_object_get(report, "ignition"), "lit_m2") / 1e4;
     if (lit_ha >= 2 && !json_object_get(report, "model_facts"))
         printf("  Growth     %.2f ha beyond the %.2f ha that was lit or had burned already\n",
-               cli_number(report, "burned_ha") - lit_ha, lit_ha);
+               bb_number_in(report, "burned_ha") - lit_ha, lit_ha);
     printf("  Flames     up to %.1f m on 95%% of the burned ground\n",
-           cli_number(report, "p95_flame_length_m"));
+           bb_number_in(report, "p95_flame_length_m"));
     print_crossings(report);
     print_buildings(json_object_get(report, "buildings"));
     print_drops(report);
     cli_print_coupled(report);
     cli_print_fire(report);
-    printf("  Computed   in %.2f s, %.0f times real time, with %.0f MB\n", cli_number(report, "compute_s"),
-           cli_number(report, "real_time_factor"), cli_number(report, "peak_memory_mb"));
+    printf("  Computed   in %.2f s, %.0f times real time, with %.0f MB\n", bb_number_in(report, "compute_s"),
+           bb_number_in(report, "real_time_factor"), bb_number_in(report, "peak_memory_mb"));
     cli_print_crews(report);
-    if (!isnan(cli_number(report, "run_id")))
-        printf("Recorded in %s as run %.0f.\n", cli_text(settings, "project"), cli_number(report, "run_id"));
-    g_autofree char *map = g_build_filename(cli_text(settings, "out"), "map.png", NULL);
-    g_autofree char *project = g_build_filename(cli_text(settings, "out"), "backburn.qgs", NULL);
+    if (!isnan(bb_number_in(report, "run_id")))
+        printf("Recorded in %s as run %.0f.\n", bb_text_in(settings, "project"),
+               bb_number_in(report, "run_id"));
+    g_autofree char *map = g_build_filename(bb_text_in(settings, "out"), "map.png", NULL);
+    g_autofree char *project = g_build_filename(bb_text_in(settings, "out"), "backburn.qgs", NULL);
     printf("Look at %s, or open %s in QGIS.\n", map, project);
 }
 

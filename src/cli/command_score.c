@@ -35,16 +35,16 @@ static void print(const json_t *report) {
                                          {"missed ha", "missed_ha", 2},
                                          {"over-predicted ha", "overpredicted_ha", 2},
                                          {0}};
-    printf("Overlap of %s", cli_text(report, "run"));
-    if (!isnan(cli_number(report, "at_s"))) printf(" at %g min", cli_number(report, "at_s") / 60);
-    printf(" with %s (read as %s):\n", cli_text(report, "observed"), cli_text(report, "observed_as"));
+    printf("Overlap of %s", bb_text_in(report, "run"));
+    if (!isnan(bb_number_in(report, "at_s"))) printf(" at %g min", bb_number_in(report, "at_s") / 60);
+    printf(" with %s (read as %s):\n", bb_text_in(report, "observed"), bb_text_in(report, "observed_as"));
     json_auto_t *rows = json_array();
     add_row(rows, "whole fire", report);
     add_row(rows, "growth", json_object_get(report, "growth"));
     cli_print_table(rows, columns);
     if (json_array_size(rows) > 1) {
         printf("Growth leaves out the %.2f ha that were lit, which flatter the whole fire's score.\n",
-               cli_number(report, "start_ha"));
+               bb_number_in(report, "start_ha"));
     }
 }
 

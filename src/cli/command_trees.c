@@ -17,14 +17,14 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
 }
 
 static void print(const json_t *report) {
-    const double added = cli_number(report, "added_trees");
+    const double added = bb_number_in(report, "added_trees");
     if (added > 0) {
         printf("Stored %.0f generated trees.\n", added);
     } else {
         puts("Nothing to add: that ground has no trees, or they are stored already.");
     }
-    printf("The layer 'trees' of %s holds %.0f, in %.0f plots.\n", cli_text(report, "project"),
-           cli_number(report, "stored_trees"), cli_number(report, "stored_plots"));
+    printf("The layer 'trees' of %s holds %.0f, in %.0f plots.\n", bb_text_in(report, "project"),
+           bb_number_in(report, "stored_trees"), bb_number_in(report, "stored_plots"));
 }
 
 const cli_command cli_trees_command = {

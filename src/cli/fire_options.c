@@ -162,15 +162,15 @@ static void print_sentences(const char *title, const json_t *sentences) {
 
 static void print_draws(const json_t *report, const json_t *settings) {
     enum { MOST_PRINTED_DAYS = 5 };
-    printf("  Fires      %.0f%s, of %g min each\n", cli_number(settings, "fires"),
-           cli_default_mark(report, "fires"), cli_number(settings, "duration_s") / 60);
+    printf("  Fires      %.0f%s, of %g min each\n", bb_number_in(settings, "fires"),
+           cli_default_mark(report, "fires"), bb_number_in(settings, "duration_s") / 60);
     print_sentences("", json_object_get(report, "draws"));
     const json_t *days = json_object_get(report, "weather_days");
     for (size_t i = 0; i < MIN(json_array_size(days), MOST_PRINTED_DAYS); i++) {
         const json_t *day = json_array_get(days, i);
         printf("  %-10s %s: %.0f km/h from %.0f degrees, 1-h fuel at %.1f%%\n", i ? "" : "Days",
-               cli_text(day, "start"), cli_number(day, "wind_10m_km_h"), cli_number(day, "wind_from_deg"),
-               cli_number(day, "dead_1h_pct"));
+               bb_text_in(day, "start"), bb_number_in(day, "wind_10m_km_h"),
+               bb_number_in(day, "wind_from_deg"), bb_number_in(day, "dead_1h_pct"));
     }
     if (json_array_size(days) > MOST_PRINTED_DAYS)
         printf("  %-10s and %zu more, in summary.json\n", "", json_array_size(days) - MOST_PRINTED_DAYS);
@@ -184,19 +184,19 @@ static void print_ember_rule(const json_t *report, const json_t *settings) {
     if (is_set(settings, "no_spotting"))
         printf("no embers; ");
     else
-        printf("%g embers a tonne%s; ", cli_number(settings, "embers_per_tonne"),
+        printf("%g embers a tonne%s; ", bb_number_in(settings, "embers_per_tonne"),
                cli_default_mark(report, "embers_per_tonne"));
 }
 
 static void print_coupled_rules(const json_t *report, const json_t *settings) {
-    const bool in_focus = *cli_text(settings, "focus");
+    const bool in_focus = *bb_text_in(settings, "focus");
     printf("  %-10s ", in_focus ? "In focus" : "Rules");
     if (!in_focus) print_ember_rule(report, settings);
-    printf("heating by %s%s; vorticity confinement %g%s\n", cli_text(settings, "heating"),
-           cli_default_mark(report, "heating"), cli_number(settings, "vorticity_confinement"),
+    printf("heating by %s%s; vorticity confinement %g%s\n", bb_text_in(settings, "heating"),
+           cli_default_mark(report, "heating"), bb_number_in(settings, "vorticity_confinement"),
            cli_default_mark(report, "vorticity_confinement"));
-    if (*cli_text(settings, "sounding"))
-        printf("  Aloft      as in %s\n", cli_text(settings, "sounding"));
+    if (*bb_text_in(settings, "sounding"))
+        printf("  Aloft      as in %s\n", bb_text_in(settings, "sounding"));
     else
         printf("  Aloft      6.5 K/km cooler, at the same relative humidity (default)\n");
 }
@@ -211,7 +211,7 @@ static void print_front_rules(const json_t *report, const json_t *settings) {
     if (is_set(settings, "no_crown"))
         printf("  Rules      no crown fire; ");
     else
-        printf("  Rules      crown fire by %s%s; ", cli_text(settings, "crown_method"),
+        printf("  Rules      crown fire by %s%s; ", bb_text_in(settings, "crown_method"),
                cli_default_mark(report, "crown_method"));
     print_ember_rule(report, settings);
     printf("%s; wind limit %s\n", is_set(settings, "no_breach") ? "no breaches" : "flames can breach",
@@ -224,14 +224,14 @@ void cli_print_fire(const json_t *report) {
         print_draws(report, settings);
     else
         cli_print_weather(report);
-    printf("  Model      %s%s, seed %.0f%s, on %s\n", cli_text(report, "model"),
-           cli_default_mark(report, "model"), cli_number(report, "seed"), cli_default_mark(report, "seed"),
-           cli_text(report, "backend"));
+    printf("  Model      %s%s, seed %.0f%s, on %s\n", bb_text_in(report, "model"),
+           cli_default_mark(report, "model"), bb_number_in(report, "seed"), cli_default_mark(report, "seed"),
+           bb_text_in(report, "backend"));
     const json_t *forest = json_object_get(report, "forest");
-    if (cli_number(forest, "state") > 1) {
+    if (bb_number_in(forest, "state") > 1) {
         printf("  Forest     year %.0f (state %.0f, %s); any plan was carried out %.0f years before\n",
-               cli_number(forest, "year"), cli_number(forest, "state"), cli_text(forest, "name"),
-               cli_number(forest, "plan_age_years"));
+               bb_number_in(forest, "year"), bb_number_in(forest, "state"), bb_text_in(forest, "name"),
+               bb_number_in(forest, "plan_age_years"));
     }
     if (json_object_get(settings, "no_breach")) print_front_rules(report, settings);
     if (json_object_get(settings, "heating")) print_coupled_rules(report, settings);

@@ -4,16 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *cli_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-double cli_number(const json_t *object, const char *key) {
-    const json_t *number = json_object_get(object, key);
-    return json_is_number(number) ? json_number_value(number) : NAN;
-}
-
 const char *cli_default_mark(const json_t *report, const char *setting) {
     const json_t *defaults = json_object_get(report, "defaults");
     for (size_t i = 0; i < json_array_size(defaults); i++)
@@ -25,8 +15,8 @@ const char *cli_default_mark(const json_t *report, const char *setting) {
 static char *cell_text(const json_t *rows, size_t row, const cli_column *column) {
     if (row == 0) return g_strdup(column->title);
     const json_t *object = json_array_get(rows, row - 1);
-    if (column->decimals == CLI_TEXT_COLUMN) return g_strdup(cli_text(object, column->key));
-    const double number = cli_number(object, column->key);
+    if (column->decimals == CLI_TEXT_COLUMN) return g_strdup(bb_text_in(object, column->key));
+    const double number = bb_number_in(object, column->key);
     return isnan(number) ? g_strdup("-") : g_strdup_printf("%.*f", column->decimals, number);
 }
 

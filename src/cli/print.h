@@ -4,9 +4,7 @@
 
 #include <jansson.h>
 
-// A member of `object`; "" or NAN if it is missing or null.
-const char *cli_text(const json_t *object, const char *key);
-double cli_number(const json_t *object, const char *key);
+#include "src/workflow/common/report.h"
 
 // " (default)" if the report lists the setting among its `defaults`, or else "".
 const char *cli_default_mark(const json_t *report, const char *setting);

@@ -9,7 +9,7 @@
 
 static void print_plans(const json_t *report) {
     const json_t *plans = json_object_get(report, "plans");
-    const int decimals = cli_number(json_array_get(plans, 0), "mean_burned_ha") < 20 ? 2 : 1;
+    const int decimals = bb_number_in(json_array_get(plans, 0), "mean_burned_ha") < 20 ? 2 : 1;
     const cli_column area[] = {{"plan", "plan", CLI_TEXT_COLUMN},
                                {"mean ha", "mean_burned_ha", decimals},
                                {"median", "median_burned_ha", decimals},
@@ -37,15 +37,15 @@ static void print_plans(const json_t *report) {
         {"carbon cut t", "carbon_cut_t", 0},   {"carbon killed by a fire t", "carbon_fire_t", 1},
         {"change", "carbon_fire_change_t", 1}, {0}};
     cli_print_table(plans, area);
-    if (cli_number(json_array_get(plans, 0), "carbon_fire_t") > 0) {
+    if (bb_number_in(json_array_get(plans, 0), "carbon_fire_t") > 0) {
         putchar('\n');
         cli_print_table(plans, carbon);
     }
-    if (cli_number(report, "building_count") > 0) {
+    if (bb_number_in(report, "building_count") > 0) {
         putchar('\n');
         cli_print_table(plans, buildings);
     }
-    if (cli_number(report, "asset_count") == 0) return;
+    if (bb_number_in(report, "asset_count") == 0) return;
     putchar('\n');
     cli_print_table(plans, assets);
 }
@@ -61,7 +61,7 @@ static void print_fading(const json_t *report) {
                                          {0}};
     const json_t *sentences = json_object_get(report, "upkeep");
     if (json_array_size(sentences) == 0) return;
-    printf("\nThrough the years, by %s:\n", cli_text(report, "rank_by"));
+    printf("\nThrough the years, by %s:\n", bb_text_in(report, "rank_by"));
     cli_print_table(json_object_get(report, "fading"), columns);
     for (size_t n = 0; n < json_array_size(sentences); n++)
         puts(json_string_value(json_array_get(sentences, n)));
@@ -70,16 +70,16 @@ static void print_fading(const json_t *report) {
 void cli_print_verdict(const json_t *report) {
     const json_t *notes = json_object_get(report, "verdict_notes"),
                  *canopy = json_object_get(report, "canopy_check");
-    puts(cli_text(report, "verdict"));
+    puts(bb_text_in(report, "verdict"));
     for (size_t n = 0; n < json_array_size(notes); n++)
         printf("  %s\n", json_string_value(json_array_get(notes, n)));
     if (json_is_object(canopy))
-        printf("  %s %s\n", cli_text(canopy, "sentence"),
-               json_is_true(json_object_get(canopy, "changes_verdict")) ? cli_text(canopy, "verdict") : "");
+        printf("  %s %s\n", bb_text_in(canopy, "sentence"),
+               json_is_true(json_object_get(canopy, "changes_verdict")) ? bb_text_in(canopy, "verdict") : "");
 }
 
 void cli_print_figures(const json_t *report) {
-    printf("\nFor one fire, over %.0f:\n", cli_number(report, "fires"));
+    printf("\nFor one fire, over %.0f:\n", bb_number_in(report, "fires"));
     print_plans(report);
     print_fading(report);
 }
@@ -88,23 +88,25 @@ void cli_print_basis(const json_t *report) {
     const json_t *settings = json_object_get(report, "settings");
     putchar('\n');
     cli_print_fire(report);
-    if (cli_number(report, "asset_count") > 0) {
+    if (bb_number_in(report, "asset_count") > 0) {
         printf("  Assets     %.0f, reached by fire or embers within %g m%s\n",
-               cli_number(report, "asset_count"), cli_number(settings, "asset_distance_m"),
+               bb_number_in(report, "asset_count"), bb_number_in(settings, "asset_distance_m"),
                cli_default_mark(report, "asset_distance_m"));
     }
-    if (!isnan(cli_number(report, "resumed_at_fire")))
-        printf("  Resumed    after the %.0f fires that were saved\n", cli_number(report, "resumed_at_fire"));
-    printf("  Computed   in %.1f s, by %.0f process%s of %.0f thread%s\n", cli_number(report, "compute_s"),
-           cli_number(report, "processes"), cli_number(report, "processes") == 1 ? "" : "es",
-           cli_number(report, "threads"), cli_number(report, "threads") == 1 ? "" : "s");
+    if (!isnan(bb_number_in(report, "resumed_at_fire")))
+        printf("  Resumed    after the %.0f fires that were saved\n",
+               bb_number_in(report, "resumed_at_fire"));
+    printf("  Computed   in %.1f s, by %.0f process%s of %.0f thread%s\n", bb_number_in(report, "compute_s"),
+           bb_number_in(report, "processes"), bb_number_in(report, "processes") == 1 ? "" : "es",
+           bb_number_in(report, "threads"), bb_number_in(report, "threads") == 1 ? "" : "s");
     const json_t *burns = json_object_get(report, "burns");
     if (burns) {
         printf("  Burned     %.0f times on the %s back end, and %.0f on the CPU\n",
-               cli_number(burns, "on_device"), cli_text(report, "backend"), cli_number(burns, "on_cpu"));
+               bb_number_in(burns, "on_device"), bb_text_in(report, "backend"),
+               bb_number_in(burns, "on_cpu"));
     }
-    if (!*cli_text(settings, "out")) return;
-    g_autofree char *page = g_build_filename(cli_text(settings, "out"), "report.html", NULL);
-    g_autofree char *project = g_build_filename(cli_text(settings, "out"), "backburn.qgs", NULL);
+    if (!*bb_text_in(settings, "out")) return;
+    g_autofree char *page = g_build_filename(bb_text_in(settings, "out"), "report.html", NULL);
+    g_autofree char *project = g_build_filename(bb_text_in(settings, "out"), "backburn.qgs", NULL);
     printf("Read %s, or open %s in QGIS.\n", page, project);
 }

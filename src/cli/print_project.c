@@ -8,8 +8,8 @@
 
 void cli_print_grid(const json_t *report) {
     const json_t *grid = json_object_get(report, "grid");
-    printf("Grid: %.0f x %.0f cells of %g m in %s:\n", cli_number(grid, "columns"), cli_number(grid, "rows"),
-           cli_number(grid, "cell_m"), cli_text(grid, "crs"));
+    printf("Grid: %.0f x %.0f cells of %g m in %s:\n", bb_number_in(grid, "columns"),
+           bb_number_in(grid, "rows"), bb_number_in(grid, "cell_m"), bb_text_in(grid, "crs"));
 }
 
 static void print_layers(const json_t *report) {
@@ -17,7 +17,7 @@ static void print_layers(const json_t *report) {
         {"layer", "layer", CLI_TEXT_COLUMN}, {"read as", "units", CLI_TEXT_COLUMN}, {"cell m", "cell_m", 1},
         {"no data", "no_data_cells", 0},     {"file", "source", CLI_TEXT_COLUMN},   {0}};
     printf("\nLayers (%.0f cells are masked for lack of data; %.0f were filled):\n",
-           cli_number(report, "masked_cells"), cli_number(report, "filled_cells"));
+           bb_number_in(report, "masked_cells"), bb_number_in(report, "filled_cells"));
     cli_print_table(json_object_get(report, "layers"), columns);
 }
 
@@ -33,8 +33,8 @@ static void print_classes(const json_t *report) {
                                          {"kg/m3", "canopy_density_kg_m3", 3},
                                          {"species", "species", CLI_TEXT_COLUMN},
                                          {0}};
-    const bool has_layers = strcmp(cli_text(report, "canopy"), "layers") == 0;
-    printf("\nClasses%s%s:\n", *cli_text(report, "legend") ? ", and what the legend assumed of each" : "",
+    const bool has_layers = strcmp(bb_text_in(report, "canopy"), "layers") == 0;
+    printf("\nClasses%s%s:\n", *bb_text_in(report, "legend") ? ", and what the legend assumed of each" : "",
            has_layers ? " (the canopy is the mean of its layers where there are trees)" : "");
     cli_print_table(json_object_get(report, "classes"), columns);
 }
@@ -43,28 +43,28 @@ void cli_print_barriers(const json_t *layers) {
     static const char *const names[][2] = {{"roads", "Roads"}, {"water", "Water"}};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const json_t *layer = json_object_get(layers, names[i][0]);
-        if (!(cli_number(layer, "features") > 0)) continue;
+        if (!(bb_number_in(layer, "features") > 0)) continue;
         printf("%s: %.0f features, with %.2f km of lines and %.2f ha of polygons.\n", names[i][1],
-               cli_number(layer, "features"), cli_number(layer, "lines_km"),
-               cli_number(layer, "polygons_ha"));
+               bb_number_in(layer, "features"), bb_number_in(layer, "lines_km"),
+               bb_number_in(layer, "polygons_ha"));
     }
 }
 
 void cli_print_assets(const json_t *layers) {
     const json_t *layer = json_object_get(layers, "assets");
-    if (!(cli_number(layer, "features") > 0)) return;
+    if (!(bb_number_in(layer, "features") > 0)) return;
     printf("Assets: %.0f (%.0f points, %.0f lines, %.0f polygons), worth %.15g in all.\n",
-           cli_number(layer, "features"), cli_number(layer, "points"), cli_number(layer, "lines"),
-           cli_number(layer, "polygons"), cli_number(layer, "value"));
+           bb_number_in(layer, "features"), bb_number_in(layer, "points"), bb_number_in(layer, "lines"),
+           bb_number_in(layer, "polygons"), bb_number_in(layer, "value"));
 }
 
 void cli_print_buildings(const json_t *layers) {
     const json_t *layer = json_object_get(layers, "buildings");
-    if (!(cli_number(layer, "features") > 0)) return;
+    if (!(bb_number_in(layer, "features") > 0)) return;
     printf("Buildings: %.0f (%.0f secure, %.0f wooden, %.0f shanty), of up to %.0f %s.\n",
-           cli_number(layer, "features"), cli_number(layer, "secure"), cli_number(layer, "wooden"),
-           cli_number(layer, "shanty"), cli_number(layer, "most_storeys"),
-           cli_number(layer, "most_storeys") == 1 ? "storey" : "storeys");
+           bb_number_in(layer, "features"), bb_number_in(layer, "secure"), bb_number_in(layer, "wooden"),
+           bb_number_in(layer, "shanty"), bb_number_in(layer, "most_storeys"),
+           bb_number_in(layer, "most_storeys") == 1 ? "storey" : "storeys");
 }
 
 void cli_print_crews(const json_t *report) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backburn/internal/fail.h"
+#include "backburn/internal/numbers.h"
 
 typedef struct {
     const char *name;
@@ -18,11 +19,11 @@ typedef struct {
     bool may_be_zero, may_be_a_sum;
 } quantity;
 
-#define FOOT_M 0.3048
-#define MILE_M (5280 * FOOT_M)
+#define MILE_M (5280 * BB_M_PER_FT)
 #define KNOT_M_S (1852 / 3600.0)
 
-static const unit length_units[] = {{"", 1}, {"m", 1}, {"km", 1000}, {"ft", FOOT_M}, {"mi", MILE_M}, {0}};
+static const unit length_units[] = {{"", 1},        {"m", 1}, {"km", 1000}, {"ft", BB_M_PER_FT},
+                                    {"mi", MILE_M}, {0}};
 static const unit speed_units[] = {{"m/s", 1},
                                    {"km/h", 1 / 3.6},
                                    {"kmh", 1 / 3.6},

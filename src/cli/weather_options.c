@@ -107,17 +107,18 @@ bb_status cli_weather_finish(const cli_weather *weather, bb_error *err) {
 
 static void print_wind(const json_t *report, const json_t *settings, const json_t *weather) {
     const json_t *wind = json_object_get(report, "wind"), *speeds = json_object_get(weather, "wind_10m_km_h");
-    const double from_grid_deg = cli_number(wind, "from_grid_deg");
-    if (isnan(cli_number(settings, "wind_km_h"))) {
+    const double from_grid_deg = bb_number_in(wind, "from_grid_deg");
+    if (isnan(bb_number_in(settings, "wind_km_h"))) {
         printf("  Wind       %.1f to %.1f km/h at 10m; on average %.1f, from %.0f degrees true\n",
-               cli_number(speeds, "low"), cli_number(speeds, "high"), cli_number(wind, "speed_10m_km_h"),
-               fmod(from_grid_deg - cli_number(wind, "true_north_on_grid_deg") + 360, 360));
+               bb_number_in(speeds, "low"), bb_number_in(speeds, "high"),
+               bb_number_in(wind, "speed_10m_km_h"),
+               fmod(from_grid_deg - bb_number_in(wind, "true_north_on_grid_deg") + 360, 360));
         return;
     }
-    printf("  Wind       %g km/h at %s%s", cli_number(settings, "wind_km_h"),
-           cli_text(settings, "wind_height"), cli_default_mark(report, "wind_height"));
-    if (!isnan(cli_number(settings, "wind_from_deg")))
-        printf(", from %g degrees true (%.1f on the map's grid)", cli_number(settings, "wind_from_deg"),
+    printf("  Wind       %g km/h at %s%s", bb_number_in(settings, "wind_km_h"),
+           bb_text_in(settings, "wind_height"), cli_default_mark(report, "wind_height"));
+    if (!isnan(bb_number_in(settings, "wind_from_deg")))
+        printf(", from %g degrees true (%.1f on the map's grid)", bb_number_in(settings, "wind_from_deg"),
                from_grid_deg);
     putchar('\n');
 }
@@ -125,13 +126,14 @@ static void print_wind(const json_t *report, const json_t *settings, const json_
 static void print_moisture(const json_t *report, const json_t *settings, const json_t *weather) {
     const json_t *moisture = json_object_get(weather, "start_moisture_pct"),
                  *fine = json_object_get(weather, "dead_1h_pct");
-    printf("  Moisture   %g,%g,%g,%g,%g%%%s; foliage %g%%%s\n", cli_number(moisture, "dead_1h"),
-           cli_number(moisture, "dead_10h"), cli_number(moisture, "dead_100h"), cli_number(moisture, "herb"),
-           cli_number(moisture, "woody"), cli_default_mark(report, "moisture_pct"),
-           cli_number(settings, "foliar_moisture_pct"), cli_default_mark(report, "foliar_moisture_pct"));
+    printf("  Moisture   %g,%g,%g,%g,%g%%%s; foliage %g%%%s\n", bb_number_in(moisture, "dead_1h"),
+           bb_number_in(moisture, "dead_10h"), bb_number_in(moisture, "dead_100h"),
+           bb_number_in(moisture, "herb"), bb_number_in(moisture, "woody"),
+           cli_default_mark(report, "moisture_pct"), bb_number_in(settings, "foliar_moisture_pct"),
+           cli_default_mark(report, "foliar_moisture_pct"));
     if (json_is_true(json_object_get(weather, "moisture_follows_weather"))) {
         printf("             at the start; the 1-h fuel follows the weather, between %.1f and %.1f%%\n",
-               cli_number(fine, "low"), cli_number(fine, "high"));
+               bb_number_in(fine, "low"), bb_number_in(fine, "high"));
     }
 }
 
@@ -140,11 +142,11 @@ void cli_print_weather(const json_t *report) {
                  *weather = json_object_get(report, "weather");
     print_wind(report, settings, weather);
     print_moisture(report, settings, weather);
-    if (*cli_text(settings, "start") || strcmp(cli_text(weather, "timezone_from"), "default") != 0) {
-        printf("  Time       %s to %s", cli_text(weather, "start"), cli_text(weather, "end"));
-        if (*cli_text(settings, "burn_period"))
-            printf("; burns %s, %.4g h in all", cli_text(settings, "burn_period"),
-                   cli_number(weather, "burning_s") / 3600);
+    if (*bb_text_in(settings, "start") || strcmp(bb_text_in(weather, "timezone_from"), "default") != 0) {
+        printf("  Time       %s to %s", bb_text_in(weather, "start"), bb_text_in(weather, "end"));
+        if (*bb_text_in(settings, "burn_period"))
+            printf("; burns %s, %.4g h in all", bb_text_in(settings, "burn_period"),
+                   bb_number_in(weather, "burning_s") / 3600);
         putchar('\n');
     }
     const json_t *notes = json_object_get(weather, "notes");

@@ -26,10 +26,6 @@ static const branching branching_of_form[BB_GROWTH_FORMS] = {
 
 static const float shoot_ratio = 0.3f, axis_tip_radius_frac = 0.2f;
 
-static float either_way(uint64_t address, uint64_t draw) {
-    return 2 * bb_uniform(address, draw) - 1;
-}
-
 static int add_node(bb_prototype *prototype, int parent, bb_point at, float radius_ratio) {
     assert(prototype->node_count < BB_MAX_PROTOTYPE_NODES);
     const bb_point from = prototype->nodes[parent].at;
@@ -42,9 +38,10 @@ static void add_shoots(bb_prototype *prototype, int fork, const branching *habit
     const bb_point from = prototype->nodes[fork].at;
     for (int i = 0; i < habit->shoots_per_node; i++) {
         const uint64_t shoot = bb_address(address, i);
-        const float length = (1 - from.x) * habit->shoot_length_frac * (1 + 0.2f * either_way(shoot, 0));
-        const float angle = habit->shoot_angle_rad * (1 + 0.2f * either_way(shoot, 1));
-        const float roll = 2 * pi * i / habit->shoots_per_node + habit->shoot_roll_rad * either_way(shoot, 2);
+        const float length = (1 - from.x) * habit->shoot_length_frac * (1 + 0.2f * bb_either_way(shoot, 0));
+        const float angle = habit->shoot_angle_rad * (1 + 0.2f * bb_either_way(shoot, 1));
+        const float roll =
+            2 * pi * i / habit->shoots_per_node + habit->shoot_roll_rad * bb_either_way(shoot, 2);
         const float aside = length * sinf(angle);
         const bb_point tip = {from.x + length * cosf(angle), from.y + aside * cosf(roll),
                               from.z + aside * sinf(roll)};
@@ -75,8 +72,8 @@ static bb_prototype grow_limb(const branching *habit, uint64_t address) {
         const uint64_t node = bb_address(address, i);
         const float x = (float)i / habit->axis_cones, bend = 4 * x * (1 - x);
         const float radius = 1 - (1 - axis_tip_radius_frac) * x;
-        const bb_point at = {x, bend * habit->crookedness * either_way(node, 0),
-                             bend * (habit->crookedness * either_way(node, 1) - habit->sag)};
+        const bb_point at = {x, bend * habit->crookedness * bb_either_way(node, 0),
+                             bend * (habit->crookedness * bb_either_way(node, 1) - habit->sag)};
         end = add_node(&limb, end, at, radius / end_radius);
         end_radius = radius;
         if (i < habit->axis_cones) add_shoots(&limb, end, habit, bb_address(node, 2));

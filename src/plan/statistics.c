@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "backburn/internal/numbers.h"
+
 // The 97.5th percentile of Student's t: from its table, then by Fisher's series, which is within 0.1% there.
 static double student_quantile(int freedom) {
     static const double first[] = {12.706, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
@@ -49,13 +51,9 @@ bb_interval bb_paired_interval(const double *differences, int count) {
     return interval;
 }
 
-static int compare_values(const void *a, const void *b) {
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 double bb_percentile(double *values, int count, double percent) {
-    qsort(values, count, sizeof *values, compare_values);
+    if (count == 0) return NAN;
+    qsort(values, count, sizeof *values, bb_compare_doubles);
     const double place = percent / 100 * (count - 1);
     const int below = (int)place;
     return below + 1 < count ? values[below] + (place - below) * (values[below + 1] - values[below])

@@ -10,7 +10,7 @@ typedef struct {
 // For the mean of paired differences.
 bb_interval bb_paired_interval(const double *differences, int count);
 
-// Between the sorted values, as spreadsheets have it. It sorts them.
+// Between the sorted values, as spreadsheets have it. It sorts them. NAN if there are none.
 double bb_percentile(double *values, int count, double percent);
 
 #endif

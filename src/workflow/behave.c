@@ -2,10 +2,10 @@
 
 #include "backburn/internal/fail.h"
 #include "src/workflow/behave_case.h"
-#include "src/workflow/fire_settings.h"
-#include "src/workflow/fuel_model_file.h"
-#include "src/workflow/plain_locale.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/fuel_model_file.h"
+#include "src/workflow/common/plain_locale.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/scene/fire_settings.h"
 
 // In the order of bb_point_calculator, each with the column that marks its table's header.
 static const struct {

@@ -2,7 +2,7 @@
 
 #include "backburn/internal/fail.h"
 #include "gpu/physics/torching_species.h"
-#include "src/workflow/fuel_model_file.h"
+#include "src/workflow/common/fuel_model_file.h"
 
 typedef struct {
     const bb_behave_table *cases;

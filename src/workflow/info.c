@@ -4,15 +4,15 @@
 #include "db/fuel_models.h"
 #include "db/runs.h"
 #include "gis/crs.h"
-#include "src/workflow/assets.h"
-#include "src/workflow/barriers.h"
-#include "src/workflow/buildings.h"
+#include "src/workflow/common/plain_locale.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/forest/project_state.h"
-#include "src/workflow/plain_locale.h"
-#include "src/workflow/plan_report.h"
-#include "src/workflow/plan_rules.h"
-#include "src/workflow/project_trees.h"
-#include "src/workflow/report.h"
+#include "src/workflow/forest/project_trees.h"
+#include "src/workflow/plan/report.h"
+#include "src/workflow/plan/rules.h"
+#include "src/workflow/scene/assets.h"
+#include "src/workflow/scene/barriers.h"
+#include "src/workflow/scene/buildings.h"
 
 enum { POINTS_ALONG_AN_EDGE = 21 };
 

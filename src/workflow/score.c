@@ -8,8 +8,8 @@
 #include "gis/geometry.h"
 #include "gis/vector.h"
 #include "gis/vector_layer.h"
-#include "src/workflow/plain_locale.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/plain_locale.h"
+#include "src/workflow/common/report.h"
 
 #define POINT_IGNITION_CELLS 4.5  // a point lights at most the four cells around it
 

@@ -2,10 +2,10 @@
 #include "backburn/project.h"
 #include "gis/geometry.h"
 #include "gis/vector.h"
+#include "src/workflow/common/plain_locale.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/forest/project_state.h"
-#include "src/workflow/plain_locale.h"
-#include "src/workflow/project_trees.h"
-#include "src/workflow/report.h"
+#include "src/workflow/forest/project_trees.h"
 
 bb_trees_def bb_default_trees_def(void) {
     return (bb_trees_def){0};

@@ -5,8 +5,8 @@
 #include "gis/crs.h"
 #include "gis/geometry.h"
 #include "src/forest/trees.h"
-#include "src/workflow/assets.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/scene/assets.h"
 #include "tests/check.h"
 
 enum { TOWN_ROWS = 10 };

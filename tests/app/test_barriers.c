@@ -4,8 +4,8 @@
 #include "gis/crs.h"
 #include "gis/geometry.h"
 #include "src/forest/trees.h"
-#include "src/workflow/barriers.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/scene/barriers.h"
 #include "tests/check.h"
 
 static const bb_grid map = {.nx = 10, .ny = 10, .cell_m = 100, .west_m = 0, .north_m = 1000};

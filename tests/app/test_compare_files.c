@@ -6,8 +6,8 @@
 #include "gis/crs.h"
 #include "gis/geometry.h"
 #include "gis/palette.h"
-#include "src/workflow/compare_sheet.h"
-#include "src/workflow/out_folder.h"
+#include "src/workflow/common/out_folder.h"
+#include "src/workflow/compare_sheet/sheet.h"
 #include "tests/check.h"
 
 enum { NX = 300, NY = 270, CELLS = NX * NY, MAX_PLANS = 13, STRETCHES = 8, MAX_FIRES = 40, MIDDLE = 150 };

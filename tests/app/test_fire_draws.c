@@ -4,9 +4,9 @@
 
 #include "gis/crs.h"
 #include "gpu/front/barrier_set.h"
-#include "src/workflow/fire_draws.h"
-#include "src/workflow/fire_settings.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/draws/fire_draws.h"
+#include "src/workflow/scene/fire_settings.h"
 #include "src/workflow/weather/worst_days.h"
 #include "tests/check.h"
 

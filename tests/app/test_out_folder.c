@@ -1,7 +1,7 @@
 // A folder of results whose record then fails, and the workspaces beside it.
 #include <glib/gstdio.h>
 
-#include "src/workflow/out_folder.h"
+#include "src/workflow/common/out_folder.h"
 #include "tests/check.h"
 
 static bool holds(const char *path, const char *wanted) {

@@ -5,10 +5,10 @@
 #include "gis/crs.h"
 #include "gis/geometry.h"
 #include "src/forest/plots.h"
-#include "src/workflow/coupled_patches.h"
-#include "src/workflow/front_scene.h"
-#include "src/workflow/project_trees.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/forest/project_trees.h"
+#include "src/workflow/scene/coupled_patches.h"
+#include "src/workflow/scene/front_scene.h"
 #include "tests/core/forest_scene.h"
 
 static char *path;

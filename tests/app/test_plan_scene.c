@@ -4,10 +4,10 @@
 #include "gis/crs.h"
 #include "gis/geometry.h"
 #include "src/forest/plots.h"
-#include "src/workflow/barriers.h"
-#include "src/workflow/coupled_scene.h"
-#include "src/workflow/fire_settings.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/scene/barriers.h"
+#include "src/workflow/scene/coupled_scene.h"
+#include "src/workflow/scene/fire_settings.h"
 #include "tests/core/forest_scene.h"
 
 static bb_db *db;

@@ -8,7 +8,7 @@
 #include "gis/geometry.h"
 #include "src/forest/species.h"
 #include "src/forest/trees.h"
-#include "src/workflow/project_trees.h"
+#include "src/workflow/forest/project_trees.h"
 #include "tests/check.h"
 
 static const bb_grid grid = {.nx = 10, .ny = 7, .cell_m = 30, .west_m = 500010, .north_m = 4100010};

@@ -1,6 +1,6 @@
 // The viewer's world and drafts, against the project and the coupled model's own trees.
-#include "src/workflow/coupled_scene.h"
-#include "src/workflow/project_trees.h"
+#include "src/workflow/forest/project_trees.h"
+#include "src/workflow/scene/coupled_scene.h"
 #include "tests/app/view_site.h"
 
 static const char *project;

@@ -2,8 +2,8 @@
 #include <glib/gstdio.h>
 
 #include "gis/crs.h"
-#include "src/workflow/report.h"
-#include "src/workflow/weather.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/weather/weather.h"
 #include "tests/check.h"
 
 #define UTM "EPSG:32618"

@@ -7,7 +7,7 @@
 #include "backburn/backburn.h"
 #include "gis/crs.h"
 #include "src/forest/plots.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/view/live_fire.h"
 #include "tests/core/forest_scene.h"
 

@@ -1,9 +1,9 @@
 // Custom fuel models, legends, and the point calculator's cases.
 #include "backburn/backburn.h"
 #include "backburn/internal/fuel_quantities.h"
-#include "src/workflow/fuel_model_file.h"
-#include "src/workflow/legend.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/fuel_model_file.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/import/legend.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool reads_fuel_models(const char *path) {

@@ -5,8 +5,8 @@
 #include "gis/geometry.h"
 #include "gis/table_layer.h"
 #include "gpu/physics/random.h"
-#include "src/workflow/compare_state.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/compare/state.h"
 #include "tests/fuzz/fuzz.h"
 
 // As its readers take it: cleaned, and refused if that fails.

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "gpu/physics/fuel_model.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/weather/sounding.h"
 #include "src/workflow/weather/source.h"
 #include "tests/fuzz/fuzz.h"

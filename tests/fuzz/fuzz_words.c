@@ -4,12 +4,12 @@
 #include "gis/perimeter_copies.h"
 #include "src/cli/call.h"
 #include "src/cli/fire_options.h"
-#include "src/workflow/barrier_tags.h"
-#include "src/workflow/barriers.h"
-#include "src/workflow/building_tags.h"
-#include "src/workflow/fire_settings.h"
-#include "src/workflow/plan_rules.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/import/barrier_tags.h"
+#include "src/workflow/plan/rules.h"
+#include "src/workflow/scene/barriers.h"
+#include "src/workflow/scene/building_tags.h"
+#include "src/workflow/scene/fire_settings.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_places(const bb_ignition *places, int count) {

@@ -1,5 +1,5 @@
 #include "src/forest/species.h"
-#include "src/workflow/fire_settings.h"
+#include "src/workflow/scene/fire_settings.h"
 #include "viewer/panel/parts.h"
 
 enum { CARD_WIDTH = 230, KEYS_WIDTH = 250 };

@@ -1,7 +1,7 @@
 #include "viewer/play/clock.h"
 
 #include "backburn/internal/fail.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 
 // The coupled model is never asked for more than this beyond what it knows, so that a user can still act
 // there.

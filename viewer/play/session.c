@@ -1,8 +1,9 @@
 #include "viewer/play/session.h"
 
 #include "backburn/internal/fail.h"
+#include "backburn/internal/prescription.h"
 #include "gis/geometry.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "viewer/play/edits.h"
 #include "viewer/scene/relief.h"
 
@@ -47,7 +48,7 @@ static bb_status open_replay(const bb_world *world, const char *folder, view_pan
     pane->plan = g_strdup(pane->replay.plan);
     pane->known_until_s = pane->replay.history->end_s;
     view_burn_map_set(&pane->scene.burn, world->land.grid, bb_fire_history_ref(pane->replay.history));
-    if (strcmp(pane->plan, "baseline") == 0 || bb_world_has_plan(world, pane->plan))
+    if (strcmp(pane->plan, BB_BASELINE) == 0 || bb_world_has_plan(world, pane->plan))
         return bb_draft_read(world, pane->plan, &pane->draft, report, err);
     bb_report_warn(report,
                    "%s burned with the plan '%s', which the project does not hold, so it is not drawn.",
@@ -62,7 +63,7 @@ static bb_status open_pane(const view_def *def, const bb_world *world, int index
     if (def->replays) {
         status = open_replay(world, def->replays[index], pane, report, err);
     } else {
-        pane->plan = g_strdup(def->plans ? def->plans[index] : "baseline");
+        pane->plan = g_strdup(def->plans ? def->plans[index] : BB_BASELINE);
         pane->fire = bb_live_fire_start(world);
         status = bb_draft_read(world, pane->plan, &pane->draft, report, err);
     }

@@ -1,5 +1,6 @@
 #include "viewer/play/tools.h"
 
+#include "backburn/internal/prescription.h"
 #include "viewer/play/edits.h"
 #include "viewer/scene/relief.h"
 
@@ -152,7 +153,7 @@ void view_ask_name(view_session *session, view_tools *tools) {
     const char *plan = session->panes[session->pane].plan;
     if (tools->line->len > 1) view_enter(session, tools);
     drop_name(tools);
-    tools->name = g_string_new(strcmp(plan, "baseline") == 0 ? "" : plan);
+    tools->name = g_string_new(strcmp(plan, BB_BASELINE) == 0 ? "" : plan);
 }
 
 void view_type(view_tools *tools, const char *text) {

@@ -1,6 +1,6 @@
 #include "viewer/play/years.h"
 
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "viewer/play/clock.h"
 #include "viewer/play/edits.h"
 

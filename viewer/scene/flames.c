@@ -58,8 +58,8 @@ static void add_cell_flames(const burning_cell *cell, float apart_px, const view
         for (int column = (int)ceilf((centre_m.x - half_m) / spacing_m);
              column * spacing_m < centre_m.x + half_m; column++) {
             const uint64_t address = bb_address(bb_seed_address(row), column);
-            const vec3s at_m = view_vec((column + 0.45f * view_either_way(address, 0)) * spacing_m,
-                                        (row + 0.45f * view_either_way(address, 1)) * spacing_m, 0);
+            const vec3s at_m = view_vec((column + 0.45f * bb_either_way(address, 0)) * spacing_m,
+                                        (row + 0.45f * bb_either_way(address, 1)) * spacing_m, 0);
             view_burn burn;
             view_burn_at(now->burn, at_m.x, at_m.y, &burn);
             const float age_frac = (now->time_s - burn.arrival_s) / lasts_s;

@@ -16,7 +16,7 @@ static float smooth_noise(uint64_t pattern, int period, vec3s at) {
                              (int)at.z + (corner >> 2)};
         float weight = 1;
         for (int axis = 0; axis < 3; axis++) weight *= glm_smooth(1 - fabsf(at.raw[axis] - point[axis]));
-        sum += weight * view_either_way(lattice_point(pattern, period, point[0], point[1], point[2]), period);
+        sum += weight * bb_either_way(lattice_point(pattern, period, point[0], point[1], point[2]), period);
     }
     return sum;
 }

@@ -1,8 +1,8 @@
 #include "viewer/scene/overlay.h"
 
 #include "gis/canvas.h"
-#include "src/workflow/barriers.h"
-#include "src/workflow/plan_rules.h"
+#include "src/workflow/plan/rules.h"
+#include "src/workflow/scene/barriers.h"
 #include "viewer/scene/cover.h"
 
 enum { WHOLE_PX = 2048, NEAR_PX = 1024 };

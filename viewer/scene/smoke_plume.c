@@ -93,7 +93,7 @@ static puff puff_of(const view_moment *now, const source *from, uint64_t address
     const float rise_m = 1.6f * cbrtf(buoyancy * risen_s * risen_s / wind_m_s);
     const float spread_m = 0.4f * from->side_m + 0.22f * rise_m + 0.04f * wind_m_s * age_s;
     const vec3s astray =
-        view_vec(view_either_way(address, 1), view_either_way(address, 2), view_either_way(address, 3));
+        view_vec(bb_either_way(address, 1), bb_either_way(address, 2), bb_either_way(address, 3));
     vec3s at_m = glms_vec3_add(view_on_ground(land, from->at_m), drift_m(now, age_s));
     at_m = view_along(view_along(at_m, GLMS_ZUP, 0.8f * rise_m), astray, spread_m);
     at_m.z = fmaxf(at_m.z, view_ground_m(land, at_m.x, at_m.y));

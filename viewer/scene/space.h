@@ -40,10 +40,6 @@ static inline vec3s view_wind_m_s(const bb_weather *weather) {
 }
 
 // In [-1, 1).
-static inline float view_either_way(uint64_t address, uint64_t draw) {
-    return 2 * bb_uniform(address, draw) - 1;
-}
-
 static inline uint8_t view_byte(float frac) {
     return (uint8_t)(255 * glm_clamp_zo(frac) + 0.5f);
 }

@@ -10,7 +10,7 @@ static const float browning_s = 6;
 view_tree_look view_look_of(const bb_landscape *land, const bb_drafted_tree *drafted) {
     const bb_tree *tree = &drafted->tree;
     const uint64_t address = bb_seed_address(tree->id);
-    const float tint = view_either_way(address, 1);
+    const float tint = bb_either_way(address, 1);
     bb_colour foliage = view_mixed_colour(view_foliage_colour(tree->species_id),
                                           tint > 0 ? 0x7d8538 : 0x16291f, 0.3f * fabsf(tint));
     if (drafted->mark == BB_MARKED_TO_KEEP) foliage = view_mixed_colour(foliage, VIEW_COLOUR_KEEP, 0.55f);

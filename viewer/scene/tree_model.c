@@ -64,12 +64,12 @@ static void add_leaves(view_tree_model *model, const bb_tree *tree, int index, f
     for (int i = 0; i < hang->per_cone && reach_frac >= hang->bare_frac; i++) {
         const uint64_t address = bb_address(bb_address(tree->shape_seed, index), i);
         const vec3s astray =
-            view_vec(view_either_way(address, 0), view_either_way(address, 1), view_either_way(address, 2));
+            view_vec(bb_either_way(address, 0), bb_either_way(address, 1), bb_either_way(address, 2));
         const vec3s axis =
             glms_vec3_normalize(view_along(view_along(ring->axis, astray, hang->scatter), GLMS_ZUP,
                                            -hang->droop * (ring->on_stem ? 0 : (float)i)));
-        const float length_m = hang->length_frac * size_m * (1 + 0.25f * view_either_way(address, 3));
-        const float roll_rad = i ? hang->roll_rad * view_either_way(address, 4) : 0;
+        const float length_m = hang->length_frac * size_m * (1 + 0.25f * bb_either_way(address, 3));
+        const float roll_rad = i ? hang->roll_rad * bb_either_way(address, 4) : 0;
         const vec3s middle_m = glms_vec3_lerp(ring->at_m, parent->at_m, (i + 0.3f) / (float)hang->per_cone);
         const view_leaves leaves = {.root_m = view_along(middle_m, axis, -0.4f * length_m),
                                     .along_m = glms_vec3_scale(axis, length_m),
@@ -77,7 +77,7 @@ static void add_leaves(view_tree_model *model, const bb_tree *tree, int index, f
                                         glms_vec3_scale(glms_vec3_rotate(view_beside(axis), roll_rad, axis),
                                                         hang->width_frac * length_m / 2),
                                     .open_frac = glm_clamp_zo(0.15f + 0.5f * reach_frac + 0.35f * rise_frac +
-                                                              0.15f * view_either_way(address, 5)),
+                                                              0.15f * bb_either_way(address, 5)),
                                     .ring = index};
         g_array_append_val(model->leaves, leaves);
     }

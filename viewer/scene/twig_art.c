@@ -51,11 +51,11 @@ static void paint_shoot(cairo_t *cr, const twig *shape, int index, bool leaves) 
     const uint64_t address = bb_address(shape - twigs, index);
     const float place = (float)index / (float)shape->shoots, room = 0.48f - shape->leaf_length;
     const bool leader = index == 0 && !shape->from_foot;
-    float rad = (index % 2 ? 1 : -1) * shape->shoot_rad * (1 + 0.2f * view_either_way(address, 0));
+    float rad = (index % 2 ? 1 : -1) * shape->shoot_rad * (1 + 0.2f * bb_either_way(address, 0));
     float length =
         room / sinf(shape->shoot_rad) * sinf(0.6f + 2.35f * place) * (0.8f + 0.2f * bb_uniform(address, 1));
     if (shape->from_foot || leader) {
-        rad = leader ? 0 : shape->shoot_rad * view_either_way(address, 0);
+        rad = leader ? 0 : shape->shoot_rad * bb_either_way(address, 0);
         length = leader ? 2 * room + 0.1f : 0.5f + 0.42f * bb_uniform(address, 1) * cosf(2 * rad);
     }
     const vec3s from = view_vec(0.5f, shape->from_foot ? 0 : 0.78f * place, 0);
@@ -66,7 +66,7 @@ static void paint_shoot(cairo_t *cr, const twig *shape, int index, bool leaves) 
         const float drawn = bb_uniform(leaf, 0);
         const float along = shape->kind == NEEDLE_TUFTS ? 1 - 0.45f * drawn * drawn : 0.15f + 0.85f * drawn;
         const float spread_rad =
-            shape->kind == NEEDLE_ROWS ? (i % 2 ? 0.9f : -0.9f) : 1.5f * view_either_way(leaf, 1);
+            shape->kind == NEEDLE_ROWS ? (i % 2 ? 0.9f : -0.9f) : 1.5f * bb_either_way(leaf, 1);
         cairo_set_source_rgb(cr, 0.4 + 0.25 * along + 0.35 * bb_uniform(leaf, 2), 0, 1);
         paint_leaf(cr, shape, glms_vec3_lerp(from, to, along), rad + spread_rad);
     }
@@ -75,9 +75,8 @@ static void paint_shoot(cairo_t *cr, const twig *shape, int index, bool leaves) 
 static void paint_grass(cairo_t *cr) {
     for (int i = 0; i < 90; i++) {
         const uint64_t blade = bb_address(VIEW_TWIG_GRASS, i);
-        const double foot = 0.5 + 0.3 * view_either_way(blade, 0),
-                     height = 0.35 + 0.62 * bb_uniform(blade, 1);
-        const double tip = foot + 0.18 * view_either_way(blade, 2);
+        const double foot = 0.5 + 0.3 * bb_either_way(blade, 0), height = 0.35 + 0.62 * bb_uniform(blade, 1);
+        const double tip = foot + 0.18 * bb_either_way(blade, 2);
         cairo_set_source_rgb(cr, 0.55 + 0.45 * bb_uniform(blade, 3), 0, 1);
         cairo_move_to(cr, foot - 0.006, 0);
         cairo_curve_to(cr, foot - 0.006, 0.5 * height, foot - 0.004, 0.7 * height, tip, height);

@@ -1,5 +1,6 @@
 #include "viewer/scene/undergrowth.h"
 
+#include "backburn/internal/numbers.h"
 #include "gpu/physics/fuel_model.h"
 #include "viewer/scene/cover.h"
 #include "viewer/scene/foliage_art.h"
@@ -7,7 +8,7 @@
 #include "viewer/scene/tree_fate.h"
 #include "viewer/scene/tree_look.h"
 
-static const float spacing_m = 0.5f, m_per_ft = 0.3048f;
+static const float spacing_m = 0.5f;
 
 // The chance of each at a place, and its height.
 typedef struct {
@@ -28,7 +29,7 @@ static ground_mix mix_of(const bb_landscape *land, int fuel) {
     const bb_fuel_model *model = bb_landscape_fuel_model(land, fuel);
     if (!model || !(bb_fuel_load_ton_acre(model) > 0)) return (ground_mix){.known = true};
     const view_fuel_group group = view_fuel_group_of(land, fuel);
-    const float depth_m = m_per_ft * model->depth_ft;
+    const float depth_m = (float)BB_M_PER_FT * model->depth_ft;
     const float herbs = model->load_herb_ton_acre + (group == VIEW_GRASS ? model->load_1h_ton_acre : 0);
     const float shrubs = model->load_woody_ton_acre + (group == VIEW_SHRUB ? model->load_1h_ton_acre : 0);
     const float dead_share = group == VIEW_SHRUB ? 0.2f : 1;  // most of it is still on the shrubs

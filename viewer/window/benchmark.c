@@ -1,6 +1,6 @@
 // Frames as the window draws them, while the camera circles and any fire plays.
 #include "backburn/internal/fail.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "viewer/play/clock.h"
 #include "viewer/window/modes.h"
 

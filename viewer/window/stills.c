@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "backburn/internal/fail.h"
-#include "src/workflow/out_folder.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/out_folder.h"
+#include "src/workflow/common/report.h"
 #include "viewer/play/clock.h"
 #include "viewer/window/modes.h"
 

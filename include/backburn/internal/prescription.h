@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#define BB_BASELINE "baseline"  // the name of the untreated land, as a plan
+
 #define BB_RETARDANT_SHARE                                                                                   \
     0.1f  // of a surface fire's reaction intensity that retardant leaves: an assumption
 

@@ -6,8 +6,8 @@
 
 #include "gpu/front/barrier_set.h"
 #include "gpu/physics/random.h"
-#include "src/workflow/fire_draws.h"
-#include "src/workflow/weather.h"
+#include "src/workflow/draws/fire_draws.h"
+#include "src/workflow/weather/weather.h"
 
 // The models use the purposes below 10.
 enum { BB_DRAW_PLACE = 10, BB_DRAW_WIND, BB_DRAW_WIND_FROM, BB_DRAW_DAY };

@@ -7,9 +7,9 @@
 #include "gis/geometry.h"
 #include "gis/rasterize.h"
 #include "gis/vector.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/draws/draws.h"
-#include "src/workflow/front_scene.h"
-#include "src/workflow/report.h"
+#include "src/workflow/scene/front_scene.h"
 
 enum { BLOCK_CELLS = 64, MOST_NAMED_POINTS = 10 };
 enum { TRIAL_PLACES = 200000, FEWEST_GOOD_PLACES = 20 };

@@ -1,6 +1,6 @@
 // The weather that fires burn in.
+#include "src/workflow/common/report.h"
 #include "src/workflow/draws/draws.h"
-#include "src/workflow/report.h"
 #include "src/workflow/weather/worst_days.h"
 
 enum { MOST_KEPT_PERIODS = 2000000, FEW_DAYS = 5 };

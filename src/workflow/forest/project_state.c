@@ -6,7 +6,7 @@
 #include "db/species.h"
 #include "db/states.h"
 #include "src/forest/species.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 
 bb_status bb_species_complete(bb_species *species, const char *place, bb_error *err) {
     if (species->group_id < 1 || species->group_id > BB_SPECIES_GROUPS)

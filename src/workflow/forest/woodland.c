@@ -8,8 +8,8 @@
 #include "db/states.h"
 #include "gpu/physics/fuel_model.h"
 #include "src/forest/tree_growth.h"
-#include "src/workflow/map_memory.h"
-#include "src/workflow/project_trees.h"
+#include "src/workflow/common/map_memory.h"
+#include "src/workflow/forest/project_trees.h"
 
 #define MOST_STORED_TREES 30000000
 

@@ -4,10 +4,10 @@
 #include "gis/geometry.h"
 #include "gis/rasterize.h"
 #include "gis/vector.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/optimize/search.h"
-#include "src/workflow/plan_file.h"
-#include "src/workflow/plan_rules.h"
-#include "src/workflow/report.h"
+#include "src/workflow/plan/file.h"
+#include "src/workflow/plan/rules.h"
 
 enum { MOST_CANDIDATES = 500 };
 

@@ -1,6 +1,6 @@
 // What a search adds to the report: its breaks, the benefit of each budget, and the candidates in order.
+#include "src/workflow/common/report.h"
 #include "src/workflow/optimize/search.h"
-#include "src/workflow/report.h"
 
 enum { MOST_BUDGETS = 8, DECIMALS = 6 };
 

@@ -1,8 +1,8 @@
 // The `optimize` command: a search, and then a comparison of its plan on fresh fires.
+#include "src/workflow/common/plain_locale.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/optimize/search.h"
-#include "src/workflow/plain_locale.h"
-#include "src/workflow/plan_rules.h"
-#include "src/workflow/report.h"
+#include "src/workflow/plan/rules.h"
 
 #define MOST_LENGTH_M 1e6
 

@@ -2,8 +2,8 @@
 // they turn the fires.
 #include "gis/geometry.h"
 #include "src/plan/choice.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/optimize/search.h"
-#include "src/workflow/report.h"
 
 #define SEARCH_CELLS 8e6  // to burn in learning the flows: its time then depends little on the weather
 #define NODE_M 60.0

@@ -4,7 +4,7 @@
 
 #include "backburn/optimize.h"
 #include "src/plan/lines.h"
-#include "src/workflow/compare_state.h"
+#include "src/workflow/compare/state.h"
 
 #define BB_USUAL_BREAK_M 60.0
 #define BB_USUAL_ANCHORS "roads,water,bare,ridges"

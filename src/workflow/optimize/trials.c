@@ -1,8 +1,8 @@
 // A trial is a comparison of plans that are made for it, on the land that the search has read.
 #include "gis/geometry.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/draws/draws.h"
 #include "src/workflow/optimize/search.h"
-#include "src/workflow/report.h"
 
 // The search's fires are numbered from far beyond any that a comparison can burn.
 enum { FIRST_SEARCH_FIRE = 1 << 30 };

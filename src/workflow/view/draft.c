@@ -1,8 +1,9 @@
+#include "backburn/internal/numbers.h"
 #include "gis/geometry.h"
 #include "src/sim/coupled_run.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/forest/project_state.h"
-#include "src/workflow/plan_rules.h"
-#include "src/workflow/report.h"
+#include "src/workflow/plan/rules.h"
 #include "src/workflow/view/draft_parts.h"
 #include "src/workflow/view/world_rest.h"
 
@@ -246,14 +247,11 @@ bb_status bb_draft_save(const bb_draft *draft, const char *name, bool replace, b
     return status == BB_OK ? bb_plan_store(draft->world->def.project, &plan, report, err) : status;
 }
 
-static bool same_number(double a, double b) {
-    return a == b || (isnan(a) && isnan(b));
-}
-
 static bool same_treatment(const bb_treatment *a, const bb_treatment *b) {
-    return same_number(a->width_m, b->width_m) && same_number(a->to_cover_pct, b->to_cover_pct) &&
-           same_number(a->to_stems_ha, b->to_stems_ha) && same_number(a->prune_height_m, b->prune_height_m) &&
-           g_strcmp0(a->action, b->action) == 0 && g_strcmp0(a->fuel_model, b->fuel_model) == 0 &&
+    return bb_same_number(a->width_m, b->width_m) && bb_same_number(a->to_cover_pct, b->to_cover_pct) &&
+           bb_same_number(a->to_stems_ha, b->to_stems_ha) &&
+           bb_same_number(a->prune_height_m, b->prune_height_m) && g_strcmp0(a->action, b->action) == 0 &&
+           g_strcmp0(a->fuel_model, b->fuel_model) == 0 &&
            (a->geometry && b->geometry ? OGR_G_Equals(a->geometry, b->geometry) : a->geometry == b->geometry);
 }
 

@@ -3,7 +3,7 @@
 #ifndef BACKBURN_WORKFLOW_VIEW_DRAFT_H
 #define BACKBURN_WORKFLOW_VIEW_DRAFT_H
 
-#include "src/workflow/plan_shape.h"
+#include "src/workflow/plan/shape.h"
 #include "src/workflow/view/world.h"
 
 typedef struct bb_draft bb_draft;

@@ -4,6 +4,8 @@
 
 #include "src/workflow/view/draft.h"
 
+#include "backburn/internal/numbers.h"
+
 typedef struct bb_thinning bb_thinning;
 
 struct bb_draft {
@@ -27,11 +29,6 @@ OGRGeometryH bb_geometry_through(const bb_map_point *points, int count);
 
 // `what` starts the message.
 bb_status bb_check_on_map(const bb_world *world, const char *what, bb_map_point at, bb_error *err);
-
-static inline int bb_compare_ids(const void *first, const void *second) {
-    const int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
-    return (a > b) - (a < b);
-}
 
 // Of a rising array of int64_t.
 static inline bool bb_has_id(const GArray *ids, int64_t id) {

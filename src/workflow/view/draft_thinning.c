@@ -1,5 +1,5 @@
 #include "gis/geometry.h"
-#include "src/workflow/coupled_scene.h"
+#include "src/workflow/scene/coupled_scene.h"
 #include "src/workflow/view/draft_parts.h"
 #include "src/workflow/view/world_rest.h"
 

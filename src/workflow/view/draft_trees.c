@@ -1,6 +1,6 @@
 // A block of trees as a draft leaves them.
-#include "src/workflow/coupled_scene.h"
-#include "src/workflow/plan_rules.h"
+#include "src/workflow/plan/rules.h"
+#include "src/workflow/scene/coupled_scene.h"
 #include "src/workflow/view/draft_parts.h"
 #include "src/workflow/view/world_rest.h"
 

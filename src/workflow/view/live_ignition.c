@@ -1,7 +1,7 @@
 // Whether a click can light a fire, in words for the one who clicked.
 #include "gis/geometry.h"
 #include "gpu/physics/fuel_model.h"
-#include "src/workflow/barriers.h"
+#include "src/workflow/scene/barriers.h"
 #include "src/workflow/view/draft_parts.h"
 #include "src/workflow/view/live_fire.h"
 #include "src/workflow/view/world_rest.h"

@@ -1,7 +1,7 @@
 #include "src/workflow/view/live_scene.h"
 
 #include "gis/geometry.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/view/draft_parts.h"
 #include "src/workflow/view/world_rest.h"
 

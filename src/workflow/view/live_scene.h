@@ -2,7 +2,7 @@
 #ifndef BACKBURN_WORKFLOW_VIEW_LIVE_SCENE_H
 #define BACKBURN_WORKFLOW_VIEW_LIVE_SCENE_H
 
-#include "src/workflow/run_state.h"
+#include "src/workflow/run/state.h"
 #include "src/workflow/view/live_fire.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // One plan's maps from a finished comparison.
 #include "backburn/internal/fail.h"
-#include "src/workflow/plan_rules.h"
+#include "src/workflow/plan/rules.h"
 #include "src/workflow/view/results_folder.h"
 
 static bb_status check_plan(const json_t *plans, const char *folder, const char *plan, bb_error *err) {

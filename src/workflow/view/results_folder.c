@@ -2,7 +2,7 @@
 
 #include "gis/crs.h"
 #include "gis/write.h"
-#include "src/workflow/coupled_scene.h"
+#include "src/workflow/scene/coupled_scene.h"
 
 // NULL if it is neither's.
 static const char *command_of(const json_t *summary) {

@@ -1,7 +1,7 @@
 // A finished run as a history.
-#include "src/workflow/fire_settings.h"
-#include "src/workflow/plan_rules.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/plan/rules.h"
+#include "src/workflow/scene/fire_settings.h"
 #include "src/workflow/view/history_parts.h"
 #include "src/workflow/view/results_folder.h"
 #include "src/workflow/view/world_rest.h"
@@ -12,11 +12,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bb_burn, bb_burn_free)
 static double number_in(const json_t *object, const char *key, double otherwise) {
     const json_t *value = json_object_get(object, key);
     return json_is_number(value) ? json_number_value(value) : otherwise;
-}
-
-static const char *text_in(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
 }
 
 static bb_status read_burn(const bb_world *world, const char *folder, bb_burn *burn, bb_error *err) {
@@ -84,15 +79,15 @@ static bb_weather_series weather_of(const bb_world *world, const json_t *summary
 // NULL for a run with no date. One whose hour had no zone was written as UTC, and is shown as local time.
 static GDateTime *start_of(const bb_world *world, const json_t *summary) {
     const json_t *weather = json_object_get(summary, "weather");
-    const bb_stamp start = bb_stamp_read(text_in(weather, "start"), BB_YEAR_FIRST);
+    const bb_stamp start = bb_stamp_read(bb_text_in(weather, "start"), BB_YEAR_FIRST);
     const double utc_s = start.local_s - start.offset_s;
-    const char *stated = text_in(json_object_get(summary, "settings"), "start");
+    const char *stated = bb_text_in(json_object_get(summary, "settings"), "start");
     if (isnan(utc_s) || (!*stated && utc_s == bb_stamp_read(BB_UNDATED_START, BB_YEAR_FIRST).local_s))
         return NULL;
-    const bool is_bare = g_str_equal(text_in(weather, "timezone_from"), "default") &&
+    const bool is_bare = g_str_equal(bb_text_in(weather, "timezone_from"), "default") &&
                          isnan(bb_stamp_read(stated, BB_YEAR_FIRST).offset_s);
     const double offset_s = is_bare ? bb_solar_zone_s(world->weather.source->lon_deg) : start.offset_s;
-    g_autoptr(GTimeZone) zone = bb_zone_named(text_in(weather, "timezone"));
+    g_autoptr(GTimeZone) zone = bb_zone_named(bb_text_in(weather, "timezone"));
     if (!zone || bb_zone_offset_s(zone, utc_s) != offset_s) {
         g_clear_pointer(&zone, g_time_zone_unref);
         zone = bb_zone_at_offset(offset_s);
@@ -112,7 +107,7 @@ bb_status bb_replay_read(const bb_world *world, const char *folder, bb_replay *r
     if (status == BB_OK) status = bb_results_air(folder, &album, err);
     burn.simulated_s = number_in(summary, "simulated_s", 0);
     bb_fire_model model = BB_MODEL_CELLS;
-    while (model != BB_MODEL_FRONT && !g_str_equal(text_in(summary, "model"), bb_fire_model_name(model)))
+    while (model != BB_MODEL_FRONT && !g_str_equal(bb_text_in(summary, "model"), bb_fire_model_name(model)))
         model--;
     bb_fire_history *history;
     if (status == BB_OK) status = bb_history_of_burn(&burn, model, bb_grid_extent(burn.grid), &history, err);
@@ -130,7 +125,7 @@ bb_status bb_replay_read(const bb_world *world, const char *folder, bb_replay *r
                        "%s burned another state of the forest than the one in view; add --state %.0f.",
                        folder, state);
     }
-    const char *plan = text_in(summary, "plan");
+    const char *plan = bb_text_in(summary, "plan");
     GDateTime *start = start_of(world, summary);
     *replay =
         (bb_replay){history, g_strdup(*plan ? plan : BB_BASELINE), weather_of(world, summary),

@@ -10,8 +10,8 @@
 #include "backburn/internal/landscape.h"
 #include "backburn/run.h"
 #include "db/states.h"
-#include "src/workflow/buildings.h"
-#include "src/workflow/weather.h"
+#include "src/workflow/scene/buildings.h"
+#include "src/workflow/weather/weather.h"
 
 typedef struct bb_world_rest bb_world_rest;
 

@@ -1,6 +1,6 @@
 // A world's trees: the stored ones are held, and the others are made when they are asked for.
 #include "db/forest.h"
-#include "src/workflow/project_trees.h"
+#include "src/workflow/forest/project_trees.h"
 #include "src/workflow/view/world_rest.h"
 
 #define MOST_STORED_TREES 20000000

@@ -1,5 +1,5 @@
 // What is said of a fire's weather: in the report, and on the map.
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/weather/source.h"
 
 enum { MOST_LISTED_PERIODS = 200 };

@@ -1,6 +1,6 @@
 // FARSITE's daily weather (.wtr), made hourly: half a cosine from each extreme to the next.
 #include "backburn/internal/fail.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/weather/lines.h"
 #include "src/workflow/weather/source.h"
 

@@ -1,7 +1,7 @@
 // FARSITE's weather streams (.wxs, .raws), winds (.wnd), fuel moistures (.fms) and lists of grids (.atm).
 #include "backburn/internal/fail.h"
 #include "gpu/physics/fuel_model.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/weather/lines.h"
 #include "src/workflow/weather/source.h"
 

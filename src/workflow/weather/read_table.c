@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "backburn/internal/fail.h"
+#include "backburn/internal/numbers.h"
 #include "gis/table.h"
+#include "src/workflow/weather/lines.h"
 #include "src/workflow/weather/source.h"
 
 // A column's role: one of the quantities, or a part of the time.
@@ -63,7 +65,8 @@ static int role_of(const char *name, column *found) {
         g_autofree char *height = g_match_info_fetch_named(match, "height");
         g_autofree char *length = g_match_info_fetch_named(match, "length");
         *found = (column){
-            name, "", height && *height ? g_ascii_strtod(height, NULL) * (*length == 'f' ? 0.3048 : 1) : NAN};
+            name, "",
+            height && *height ? g_ascii_strtod(height, NULL) * (*length == 'f' ? BB_M_PER_FT : 1) : NAN};
         g_strlcpy(found->unit, unit ? unit : "", sizeof found->unit);
         return role;
     }
@@ -121,20 +124,15 @@ static const char *cell_starting(const sheet *read, guint row, const char *prefi
     return "";
 }
 
-static double number_in(const char *text) {
-    double number;
-    return bb_table_number(text, &number) ? number : NAN;
-}
-
 // Each row's date and time as one text.
 static GStrv list_times(const sheet *read) {
     bool is_hhmm = false;  // so that 30 is half past midnight
-    for (guint i = 0; i < read->table.rows->len; i++) is_hhmm |= number_in(cell(read, i, TIME)) >= 100;
+    for (guint i = 0; i < read->table.rows->len; i++) is_hhmm |= bb_word_number(cell(read, i, TIME)) >= 100;
     g_autoptr(GStrvBuilder) times = g_strv_builder_new();
     for (guint i = 0; i < read->table.rows->len; i++) {
         g_autoptr(GString) text = g_string_new(cell(read, i, DATE));
         const char *time = cell(read, i, TIME);
-        const double number = number_in(time);
+        const double number = bb_word_number(time);
         // A full date may stand beside columns of its parts.
         if (strchr(text->str, ':')) time = "";
         if (!text->len && read->columns[YEAR].name && strlen(time) < strlen("20160801 13"))
@@ -144,7 +142,8 @@ static GStrv list_times(const sheet *read) {
         else if (is_hhmm)
             g_string_append_printf(text, " %04.0f", number);
         else
-            g_string_append_printf(text, " %.0f:%02.0f", number, fmax(0, number_in(cell(read, i, MINUTE))));
+            g_string_append_printf(text, " %.0f:%02.0f", number,
+                                   fmax(0, bb_word_number(cell(read, i, MINUTE))));
         g_strv_builder_add(times, g_strstrip(text->str));
     }
     return g_strv_builder_end(times);
@@ -212,8 +211,8 @@ static bb_status wind_unit_of(const sheet *read, guint row, const bb_weather_def
     const char *length = cell_starting(read, row, "height_unit");
     bb_wind_measure measure = {*wind->unit ? wind->unit : *own ? own : NULL, wind->height_m};
     if (*length)
-        measure.height_m = fmax(0, number_in(bb_table_cell(&read->table, ROW(row), "height"))) *
-                           (g_ascii_tolower(*length) == 'f' ? 0.3048 : 1);
+        measure.height_m = fmax(0, bb_word_number(bb_table_cell(&read->table, ROW(row), "height"))) *
+                           (g_ascii_tolower(*length) == 'f' ? BB_M_PER_FT : 1);
     if (!measure.spelling && def->wind_units == BB_WIND_UNITS_UNSTATED && has_canadian_indices(read))
         measure.spelling = "kmh";
     const bb_status status = bb_wind_unit(read->path, false, &measure, def, unit, err);
@@ -292,8 +291,8 @@ static bb_status distance_to(const bb_weather_source *source, const char *path, 
     g_auto(sheet) station = {0};
     const bb_status status = open_station(path, &station, err);
     if (status != BB_OK) return status;
-    const double lat_deg = number_in(cell_starting(&station, 0, "lat")),
-                 lon_deg = number_in(cell_starting(&station, 0, "lon"));
+    const double lat_deg = bb_word_number(cell_starting(&station, 0, "lat")),
+                 lon_deg = bb_word_number(cell_starting(&station, 0, "lon"));
     if (!(fabs(lat_deg) <= 90 && fabs(lon_deg) <= 360)) {
         return bb_fail(err, BB_BAD_INPUT,
                        "%s has no latitude and longitude, so the nearest station cannot be chosen; give one "

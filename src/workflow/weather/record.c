@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "backburn/internal/fail.h"
-#include "src/workflow/report.h"
+#include "backburn/internal/numbers.h"
+#include "src/workflow/common/report.h"
 
 #define LONGEST_GAP_S (12.0 * BB_HOUR_S)
 #define ROW(i) g_array_index(rows, bb_weather_row, i)
@@ -72,13 +73,8 @@ static void set_instants(GTimeZone *zone, GArray *rows) {
     }
 }
 
-static int by_first_number(const void *a, const void *b) {
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 static int by_time(const void *a, const void *b) {
-    return by_first_number(&((const bb_weather_row *)a)->time_s, &((const bb_weather_row *)b)->time_s);
+    return bb_compare_doubles(&((const bb_weather_row *)a)->time_s, &((const bb_weather_row *)b)->time_s);
 }
 
 static bool agree(const bb_weather_row *a, const bb_weather_row *b) {
@@ -126,7 +122,7 @@ static double usual_step_s(GArray *rows) {
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 1; i < rows->len; i++)
         g_array_append_vals(steps, &(double){ROW(i).time_s - ROW(i - 1).time_s}, 1);
-    g_array_sort(steps, by_first_number);
+    g_array_sort(steps, bb_compare_doubles);
     return fmin(g_array_index(steps, double, (steps->len - 1) / 2), BB_DAY_S);
 }
 

@@ -1,6 +1,6 @@
 // One fire's weather, cut from a source into periods.
 #include "backburn/internal/fail.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/weather/source.h"
 
 #define MOISTURE_STEP_S 600.0

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "backburn/internal/fail.h"
+#include "backburn/internal/numbers.h"
 #include "gis/table.h"
 #include "gpu/physics/moist_air.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/weather/units.h"
 
 #define HIGHEST_USED_M 25000.0f  // above any model's air; balloons burst and fall from higher up
@@ -63,7 +64,7 @@ static bb_unit unit_spelled(role wanted, const char *spelling) {
         bb_unit unit;
     } units[] = {{HEIGHT, "^(m|gpm|metres|meters)$", {"m", 1, 0}},
                  {HEIGHT, "^km$", {"km", 1000, 0}},
-                 {HEIGHT, "^(ft|feet)$", {"ft", 0.3048, 0}},
+                 {HEIGHT, "^(ft|feet)$", {"ft", BB_M_PER_FT, 0}},
                  {HUMIDITY, "^(pct|percent|)$", {"percent", 1, 0}},
                  {HUMIDITY, "^frac(tion)?$", {"as a fraction", 100, 0}}};
     if (wanted == AIR || wanted == DEW_POINT) return bb_unit_spelled(BB_AIR_C, spelling);

@@ -5,7 +5,7 @@
 #include "backburn/internal/fail.h"
 #include "gis/crs.h"
 #include "gis/table.h"
-#include "src/workflow/report.h"
+#include "src/workflow/common/report.h"
 
 typedef bb_status reader(bb_weather_source *source, const char *path, const char *text, bb_error *err);
 

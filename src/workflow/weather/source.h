@@ -4,8 +4,8 @@
 
 #include "gis/wind_grid.h"
 #include "src/sim/fuel_moisture.h"
-#include "src/workflow/weather.h"
 #include "src/workflow/weather/record.h"
+#include "src/workflow/weather/weather.h"
 
 typedef struct {
     char *speed_path, *direction_path;
