@@ -109,7 +109,8 @@ BB_INLINE bb_ray_end bb_follow_ray(const bb_medium *medium, bb_vector from, bb_v
     }
 }
 
-// The same from one cell's centre to its neighbour's, which needs no walk.
+// The same from one cell's centre to its neighbour's, which needs no walk. It is made 0.01% longer, so that a
+// ray along the same line keeps its anchor. Rounding would otherwise choose, and differently on a turned map.
 BB_INLINE float bb_step_time_s(const bb_medium *medium, bb_place from, bb_place to) {
     const bb_pace *pace = medium->pace;
     const int di = to.i - from.i, dj = to.j - from.j;
@@ -120,8 +121,8 @@ BB_INLINE float bb_step_time_s(const bb_medium *medium, bb_place from, bb_place 
         if (bb_first_edge(&medium->barriers, start, step).share < INFINITY) return INFINITY;
     }
     return (bb_patched_time_s(medium, from.cell, start, step, 0, 0.5f) +
-            bb_patched_time_s(medium, to.cell, start, step, 0.5f, 1)) /
-           2;
+            bb_patched_time_s(medium, to.cell, start, step, 0.5f, 1)) *
+           0.50005f;
 }
 
 BB_INLINE float bb_just_after(float time_s) {

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # `./dev test` gives these the sanitized program: most that read users' files, and some of each command's.
 SANITIZED = re.compile(
     r"test_(import_(?!sites).*|behave|compare_fires|formats|inventories|perimeter_formats|plan|project"
-    r"|run|run_refusals|score|sounding|weather_files)"
+    r"|run|run_coupled|run_refusals|score|sounding|weather_files)"
 )
 LONGEST = {"test_validation", "test_compare", "test_grow", "test_optimize", "test_view_pictures"}
 

@@ -33,7 +33,7 @@ static number_text rounded(double value) {
     g_snprintf(format, sizeof format, "%%.%df",
                size >= 100 || size == 0 ? 0
                : size >= 1              ? 1
-                                        : MIN(1 - (int)floor(log10(size)), 9));
+                                        : (int)fmin(1 - floor(log10(size)), 9));
     number_text result;
     g_ascii_formatd(result.text, sizeof result.text, format, value + 0.0);
     return result;
