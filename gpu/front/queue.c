@@ -122,7 +122,10 @@ BB_SHARED float bb_queue_next_s(bb_queue *queue) {
 BB_LOCAL void pass_on(bb_queue *queue, bb_place place, bb_arrival from, bb_place to, float earliest_s) {
     bb_arrival best = best_so_far(queue, to.cell);
     if (best.time_s < earliest_s) return;
-    const bool known = queue->stage[to.cell] == BB_CELL_DUE && bb_same_anchor(best, from);
+    // That ray has been timed, unless the anchor is a neighbour's centre and only the step from it was.
+    const bb_vector ray = bb_toward(from.anchor, bb_centre_of(to));
+    const bool known =
+        queue->stage[to.cell] == BB_CELL_DUE && bb_same_anchor(best, from) && bb_dot(ray, ray) > 2;
     bool sooner = bb_keep_earlier(&best, bb_centre_of(place), from.time_s,
                                   bb_step_time_s(&queue->medium, place, to), earliest_s);
     if (!known) {
