@@ -37,6 +37,7 @@ bb_status bb_db_connect(bb_db *db, bb_db_access access, bb_error *err) {
     const unsigned flags = GDAL_OF_VECTOR | GDAL_OF_RASTER | (access == BB_DB_WRITE ? GDAL_OF_UPDATE : 0);
     db->dataset = GDALOpenEx(file, flags, (const char *[]){"GPKG", NULL}, NULL, NULL);
     db->sql = db->dataset ? GDALGetInternalHandle(db->dataset, "SQLITE_HANDLE") : NULL;
+    if (!db->sql && bb_db_gdal_met_lock()) return bb_db_fail_with(SQLITE_BUSY, "", db->path, err);
     if (!db->sql) return bb_fail(err, BB_IO_ERROR, "%s cannot be opened: %s", db->path, CPLGetLastErrorMsg());
     sqlite3_busy_handler(db->sql, wait_for_lock, db);
     // A reader lets a change begin but not finish. The empty transaction finds one before any work is done.
@@ -45,6 +46,10 @@ bb_status bb_db_connect(bb_db *db, bb_db_access access, bb_error *err) {
                              ? "PRAGMA foreign_keys = ON; BEGIN EXCLUSIVE; ROLLBACK; BEGIN IMMEDIATE"
                              : "BEGIN",
                          err);
+}
+
+bool bb_db_gdal_met_lock(void) {
+    return strstr(CPLGetLastErrorMsg(), sqlite3_errstr(SQLITE_BUSY)) != NULL;
 }
 
 char *bb_db_absolute_path(const char *path) {

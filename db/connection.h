@@ -59,6 +59,9 @@ bb_status bb_db_read_header(bb_db *db, bb_error *err);
 // Release it with g_free.
 char *bb_db_absolute_path(const char *path);
 
+// Whether that was GDAL's last error, which it gives only as text.
+bool bb_db_gdal_met_lock(void);
+
 // Words one of SQLite's errors for a user.
 void bb_db_explain(int code, const char *reason, const char *path, bb_error *err);
 

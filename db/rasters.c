@@ -132,8 +132,7 @@ bool bb_db_is_own_raster(const char *table) {
 }
 
 static bb_status fail_to_read(const bb_db *db, const raster_table *table, bb_error *err) {
-    if (strstr(CPLGetLastErrorMsg(), sqlite3_errstr(SQLITE_BUSY)))
-        return bb_db_fail_with(SQLITE_BUSY, "", db->path, err);
+    if (bb_db_gdal_met_lock()) return bb_db_fail_with(SQLITE_BUSY, "", db->path, err);
     return bb_fail(err, BB_BAD_INPUT,
                    "%s: the raster '%s' is missing or damaged (%.300s); restore a copy, or import again",
                    db->path, table->table, CPLGetLastErrorMsg());

@@ -16,7 +16,7 @@ SANITIZED = re.compile(
     r"test_(import_(?!sites).*|behave|compare_fires|formats|inventories|perimeter_formats|plan|project"
     r"|run|run_coupled|run_refusals|score|sounding|weather_files)"
 )
-LONGEST = {"test_validation", "test_compare", "test_grow", "test_optimize", "test_view_pictures"}
+LONGEST = {"test_compare", "test_grow", "test_optimize", "test_view_pictures"}
 
 # A shell ignores Ctrl-C in a background job, and the programs that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -234,6 +234,7 @@ def test_ctrl_c_saves_and_says_how_to_go_on(backburn, plain, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["out.backburn-resume"]
 
 
+@pytest.mark.long
 def test_the_interval_covers_the_large_samples_difference(backburn, plain, tmp_path):
     changes = {"plans": "long", "duration": "15min", **ROUND}
     truth = by_plan(backburn.json(*command(plain, tmp_path / "out", fires=40_000, seed=999, **changes)))[

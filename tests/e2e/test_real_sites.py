@@ -33,7 +33,7 @@ def burned_m(out, origin):
     return (lon - origin[0]) * M_PER_DEG * math.cos(math.radians(origin[1])), (lat - origin[1]) * M_PER_DEG
 
 
-@pytest.mark.alone
+@pytest.mark.long
 def test_a_crown_fire_runs_east_on_lolo_and_only_embers_cross_a_60_m_break(backburn, reference, tmp_path):
     project = tmp_path / "lolo.gpkg"
     backburn("import", project, "--landscape", reference / "reference/farsite/lolo/landscape.tif")

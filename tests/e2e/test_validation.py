@@ -26,6 +26,7 @@ def test_broadleaves_outlast_conifers():
     assert not pure.sustained
 
 
+@pytest.mark.long
 def test_fire_runs_faster_uphill():
     down, flat, up = landscape.rates_on_slopes_m_min([-10, 0, 20])
     assert down < flat and up >= 1.5 * flat
@@ -47,6 +48,7 @@ def test_embers_cross_a_break_that_flames_do_not():
     assert list(map(management.crossed, burn_all(sites))) == [True, False, True]
 
 
+@pytest.mark.long
 def test_retardant_stops_a_fire_that_as_much_water_does_not():
     coated, sprinkled = burn_all([management.dropped("retardant", 0.4), management.dropped("water", 0.4)])
     assert coated["head_m"][-1] < 180 and sprinkled["head_m"][-1] > 250
@@ -62,6 +64,7 @@ def test_thinning_lets_the_wind_reach_a_surface_fire():
     assert thinned.rate_m_min > 1.3 * closed.rate_m_min
 
 
+@pytest.mark.long
 def test_a_fire_makes_a_cloud_whose_rain_weakens_it():
     site = landscape.under_cloud(1500, 1800)
     wet, dry = burn_all([site, site | {"rain_is_dry": 1}])
@@ -69,6 +72,7 @@ def test_a_fire_makes_a_cloud_whose_rain_weakens_it():
     assert wet["heat_gj"] < dry["heat_gj"]
 
 
+@pytest.mark.long
 def test_a_nested_fire_keeps_the_landscape_models_time():
     ground = {"length_m": 700, "width_m": 560, "line_at_m": 100, "line_length_m": 200}
     grass = grass_fire(**ground, wind_km_h=25, duration_s=1200)
@@ -77,6 +81,7 @@ def test_a_nested_fire_keeps_the_landscape_models_time():
         assert landscape.across_focus(site, 200, 400)[2] == pytest.approx(1, abs=0.25)
 
 
+@pytest.mark.long
 def test_fresh_stands_run_near_cruzs_rate():
     fires = [fire for fire in burn_all(stands.random_stands(4, stands.FRESH_SEED)) if fire.sustained]
     assert len(fires) >= 3
@@ -91,6 +96,7 @@ def test_the_rate_hardly_depends_on_the_airs_cells():
 
 
 @pytest.mark.usefixtures("reference")
+@pytest.mark.long
 def test_four_observed_crown_fires_are_met_about_as_well_as_by_cruz():
     """A guard against regressions. Over all 57 fires, the model just misses this margin."""
     sites, seen = zip(*observed.observed_crown_fires()[::15], strict=True)
