@@ -41,7 +41,8 @@ def test_three_peaks_and_a_tree_come_back_where_they_were(backburn):
     with open("tree.csv", "w") as table:
         table.write("lon,lat,species,dbh_cm\n{},{},pine,30\n".format(*move(*tree, ALBERS, "EPSG:4326")))
     backburn("import", "p.gpkg", "--dem", "dem.tif", "--fuel", "GR4", "--crs", ALBERS, "--trees", "tree.csv")
-    fire = f"--model coupled --window 700 --air-cell {cell_m} --duration 10s --fields 5s --wind 0km/h --threads 1"
+    fire = f"--model coupled --window 700 --air-cell {cell_m} --duration 10s --fields 5s --wind 0km/h"
+    fire += " --threads 1"
     backburn("run", "p.gpkg", ignition(*tree, ALBERS), *fire.split(), "--out=out")
 
     x, y, z, above_m = air("x", "y", "z", "above_ground")
