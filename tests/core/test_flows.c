@@ -54,14 +54,11 @@ static void the_flow_across_a_line_is_what_burned_beyond_it(double toward_deg) {
     bb_scar_free(&scar);
 }
 
-// A wall of rock, with a gap that runs from row 115 to row 125.
-static void the_best_line_closes_a_gap(void) {
-    plain *p = plain_of(GRASS, 25, 90);
-    for (int cell = 0; cell < CELLS; cell++)
-        if (abs(cell % SIDE - 100) < 4 && abs(cell / SIDE - 120) > 5) p->land.fuel[cell] = BB_FUEL_BARE;
+// The lines, from bare ground to bare ground, across one fire. `burned` gets its cells.
+static bb_break_lines lines_across(plain *p, float duration_s, float longest, float *burned) {
     bb_fuel_map map;
     REQUIRE(bb_fuel_map_init(&map, &p->land, NULL) == BB_OK);
-    bb_scar scar = scar_of(p, &map, bb_vector_of(80.5f, 120.5f), 4 * 3600);
+    bb_scar scar = scar_of(p, &map, bb_vector_of(80.5f, 120.5f), duration_s);
     const bb_flows flows = flows_on(&map, 2);
     add(&flows, &scar, 1);
     bb_line_ground ground;
@@ -72,15 +69,26 @@ static void the_best_line_closes_a_gap(void) {
                                     .barriers = &p->fire.barriers};
     REQUIRE(bb_line_ground_init(&ground, &def, NULL) == BB_OK);
     bb_break_lines lines = {0};
-    REQUIRE(bb_propose_lines(&(bb_line_search){&ground, &flows, 20, 10, 4}, &lines, NULL) == BB_OK &&
+    REQUIRE(bb_propose_lines(&(bb_line_search){&ground, &flows, longest, 10, 4}, &lines, NULL) == BB_OK &&
             lines.count > 0);
+    *burned = (float)scar.cells.count;
+    bb_line_ground_free(&ground);
+    free(flows.sums);
+    bb_scar_free(&scar);
+    return lines;
+}
+
+// A wall of rock, with a gap that runs from row 115 to row 125.
+static void the_best_line_closes_a_gap(void) {
+    plain *p = plain_of(GRASS, 25, 90);
+    for (int cell = 0; cell < CELLS; cell++)
+        if (abs(cell % SIDE - 100) < 4 && abs(cell / SIDE - 120) > 5) p->land.fuel[cell] = BB_FUEL_BARE;
+    float burned;
+    bb_break_lines lines = lines_across(p, 4 * 3600, 20, &burned);
     const bb_vector from = lines.items[0].points[0], to = lines.items[0].points[lines.items[0].count - 1];
     CHECK(fabsf(from.x - 100.5f) < 4 && fabsf(to.x - 100.5f) < 4);
     CHECK(bb_min(from.y, to.y) < 115 && bb_max(from.y, to.y) > 126 && lines.items[0].length < 16);
     bb_break_lines_free(&lines);
-    bb_line_ground_free(&ground);
-    free(flows.sums);
-    bb_scar_free(&scar);
 }
 
 // The only anchors are rock along the north and south edges, and the fire is a few cells wide.
@@ -88,26 +96,10 @@ static void a_line_reaches_far_anchors_from_a_narrow_flow(void) {
     plain *p = plain_of(GRASS, 25, 90);
     for (int cell = 0; cell < CELLS; cell++)
         if (cell / SIDE < 2 || cell / SIDE >= SIDE - 2) p->land.fuel[cell] = BB_FUEL_BARE;
-    bb_fuel_map map;
-    REQUIRE(bb_fuel_map_init(&map, &p->land, NULL) == BB_OK);
-    bb_scar scar = scar_of(p, &map, bb_vector_of(80.5f, 120.5f), 1800);
-    const bb_flows flows = flows_on(&map, 2);
-    add(&flows, &scar, 1);
-    bb_line_ground ground;
-    const bb_line_ground_def def = {.map = &map,
-                                    .nodes = flows.def.nodes,
-                                    .steepest_deg = 30,
-                                    .anchors = 1U << BB_BARE_GROUND,
-                                    .barriers = &p->fire.barriers};
-    REQUIRE(bb_line_ground_init(&ground, &def, NULL) == BB_OK);
-    bb_break_lines lines = {0};
-    REQUIRE(bb_propose_lines(&(bb_line_search){&ground, &flows, 2 * SIDE, 10, 4}, &lines, NULL) == BB_OK);
-    CHECK(lines.count > 0 && lines.items[0].length > SIDE - 4 &&
-          lines.items[0].cut > 0.5f * (float)scar.cells.count);
+    float burned;
+    bb_break_lines lines = lines_across(p, 1800, 2 * SIDE, &burned);
+    CHECK(lines.items[0].length > SIDE - 4 && lines.items[0].cut > 0.5f * burned);
     bb_break_lines_free(&lines);
-    bb_line_ground_free(&ground);
-    free(flows.sums);
-    bb_scar_free(&scar);
 }
 
 static void two_breaks_that_stop_one_fire_do_not_save_it_twice(void) {
