@@ -3,6 +3,7 @@
 #include <cpl_csv.h>
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "backburn/internal/fail.h"
 #include "gis/session.h"
@@ -10,16 +11,6 @@
 enum { MAX_TABLE_BYTES = 4 << 20, MAX_TITLE_ROWS = 100 };
 
 static const char separators[] = ",;\t|";
-
-// How to tell the header: by `required`, and by each test that is not NULL.
-typedef struct {
-    const char *const *required;
-    bool (*is_header)(char **columns);
-    const char *wanted;
-    bool (*suits)(char **columns, const void *user);
-    const void *user;
-    bool keeps_comments;
-} header_rule;
 
 static char *column_name(const char *cell) {
     GString *name = g_string_new(NULL);
@@ -32,26 +23,25 @@ static char *column_name(const char *cell) {
 }
 
 // The columns of `cells` if they are the header, or NULL.
-static char **as_header(char **cells, header_rule rule) {
+static char **as_header(char **cells, bb_table_def def) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (char **cell = cells; *cell; cell++) {
         g_autofree char *name = column_name(*cell);
         g_strv_builder_add(names, name);
     }
     g_auto(GStrv) columns = g_strv_builder_end(names);
-    for (const char *const *required = rule.required; *required; required++) {
+    for (const char *const *required = def.required; required && *required; required++) {
         if (!g_strv_contains((const char *const *)columns, *required)) return NULL;
     }
-    if (rule.suits && !rule.suits(columns, rule.user)) return NULL;
-    return !rule.is_header || rule.is_header(columns) ? g_steal_pointer(&columns) : NULL;
+    return def.required || def.is_header(columns, def.user) ? g_steal_pointer(&columns) : NULL;
 }
 
 // Leaves the file after the header, and gives its row number, or 0 if there is none.
-static int find_header(VSILFILE *file, char separator, header_rule rule, char ***columns) {
+static int find_header(VSILFILE *file, char separator, bb_table_def def, char ***columns) {
     VSIRewindL(file);
     for (int number = 1; number <= MAX_TITLE_ROWS; number++) {
         g_auto(bb_gis_strings) cells = CSVReadParseLine2L(file, separator);
-        *columns = cells ? as_header(cells, rule) : NULL;
+        *columns = cells ? as_header(cells, def) : NULL;
         if (*columns) return number;
     }
     return 0;
@@ -112,27 +102,29 @@ static bb_decimal_mark decimal_mark_of(const bb_table *table, char separator) {
     return has[BB_DECIMAL_COMMA] ? BB_DECIMAL_COMMA : BB_DECIMAL_POINT;
 }
 
-static bb_status lacks_header(const char *name, VSILFILE *file, header_rule rule, bb_error *err) {
+static bb_status lacks_header(const char *name, VSILFILE *file, bb_table_def def, bb_error *err) {
     char start[120] = {0};
     VSIRewindL(file);
     VSIFReadL(start, 1, sizeof start - 1, file);
     g_autofree char *line = g_utf8_make_valid(start, (gssize)strcspn(start, "\r\n"));
+    g_autofree char *wanted =
+        def.required ? g_strjoinv(" and ", (char **)def.required) : g_strdup(def.wanted);
     return bb_fail(err, BB_BAD_INPUT,
                    "%s has no header row with the columns %s; add one, or rename them. It starts with '%s'",
-                   name, rule.wanted, line);
+                   name, wanted, line);
 }
 
-static bb_status read_rows(const char *name, VSILFILE *file, header_rule rule, bb_table *table,
+static bb_status read_rows(const char *name, VSILFILE *file, bb_table_def def, bb_table *table,
                            bb_error *err) {
     const char *separator = separators;
     int number = 0;
-    while (*separator && !(number = find_header(file, *separator, rule, &table->columns))) separator++;
-    if (!number) return lacks_header(name, file, rule, err);
+    while (*separator && !(number = find_header(file, *separator, def, &table->columns))) separator++;
+    if (!number) return lacks_header(name, file, def, err);
     bb_status status = check_columns(name, table->columns, err);
     while (status == BB_OK) {
         g_auto(bb_gis_strings) cells = CSVReadParseLine2L(file, *separator);
         if (!cells) break;
-        status = add_row(name, ++number, cells, rule.keeps_comments, table, err);
+        status = add_row(name, ++number, cells, def.keeps_comments, table, err);
     }
     table->decimal_mark = decimal_mark_of(table, *separator);
     return status;
@@ -156,7 +148,8 @@ static int find_stray_quote(const char *text) {
     return opened_on;
 }
 
-static bb_status parse(const char *name, const char *text, header_rule rule, bb_table *table, bb_error *err) {
+bb_status bb_table_parse(const char *name, const char *text, bb_table_def def, bb_table *table,
+                         bb_error *err) {
     bb_gis_init();
     *table = (bb_table){.rows = g_array_new(FALSE, FALSE, sizeof(bb_table_row))};
     const int stray_line = find_stray_quote(text);
@@ -168,34 +161,10 @@ static bb_status parse(const char *name, const char *text, header_rule rule, bb_
     g_autofree char *memory_path = g_strdup_printf("/vsimem/table-%p", (void *)table);
     VSILFILE *file = VSIFileFromMemBuffer(memory_path, (GByte *)text, strlen(text), FALSE);
     if (!file) return bb_out_of_memory(err, name);
-    const bb_status status = read_rows(name, file, rule, table, err);
+    const bb_status status = read_rows(name, file, def, table, err);
     VSIFCloseL(file);
     VSIUnlink(memory_path);
     return status;
-}
-
-bb_status bb_table_parse(const char *name, const char *text, const char *const *required, bb_table *table,
-                         bb_error *err) {
-    g_autofree char *wanted = g_strjoinv(" and ", (char **)required);
-    return parse(name, text, (header_rule){required, .wanted = wanted}, table, err);
-}
-
-bb_status bb_table_parse_by(const char *name, const char *text, bool (*is_header)(char **columns),
-                            const char *wanted, bb_table *table, bb_error *err) {
-    return parse(name, text, (header_rule){(const char *[]){NULL}, is_header, .wanted = wanted}, table, err);
-}
-
-bb_status bb_table_parse_all(const char *name, const char *text, bool (*is_header)(char **columns),
-                             const char *wanted, bb_table *table, bb_error *err) {
-    return parse(name, text, (header_rule){(const char *[]){NULL}, is_header, wanted, .keeps_comments = true},
-                 table, err);
-}
-
-bb_status bb_table_parse_with(const char *name, const char *text,
-                              bool (*is_header)(char **columns, const void *user), const void *user,
-                              const char *wanted, bb_table *table, bb_error *err) {
-    return parse(name, text, (header_rule){(const char *[]){NULL}, NULL, wanted, is_header, .user = user},
-                 table, err);
 }
 
 bb_status bb_text_read(const char *path, char **whole, bb_error *err) {
@@ -203,38 +172,37 @@ bb_status bb_text_read(const char *path, char **whole, bb_error *err) {
 }
 
 bb_status bb_text_read_up_to(const char *path, int most_bytes, char **whole, bb_error *err) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
+    struct stat facts;
+    if (stat(path, &facts) != 0)
         return bb_fail(err, BB_BAD_INPUT, "%s cannot be opened: %s; check the path", path, g_strerror(errno));
-    }
-    g_autoptr(GString) text = g_string_new(NULL);
-    char piece[4096];
-    for (size_t size; text->len < (size_t)most_bytes && (size = fread(piece, 1, sizeof piece, file));)
-        g_string_append_len(text, piece, (gssize)size);
-    const int fault = ferror(file) ? errno : 0;
-    fclose(file);
-    if (fault) {
-        return bb_fail(err, BB_BAD_INPUT, "%s cannot be read: %s; check the path", path, g_strerror(fault));
-    }
-    if (strlen(text->str) != text->len) {
-        return bb_fail(err, BB_BAD_INPUT,
-                       "%s is not plain text (a workbook, or UTF-16?); save it as \"CSV UTF-8\"", path);
-    }
-    if (text->len >= (size_t)most_bytes) {
+    if (S_ISCHR(facts.st_mode))  // which may never end
+        return bb_fail(err, BB_BAD_INPUT, "%s is a device; give a file", path);
+    if (facts.st_size > most_bytes) {
         return bb_fail(
             err, BB_BAD_INPUT,
             "%s is past the limit of %d MB for a table; check that it is the right file, or cut it down",
             path, most_bytes >> 20);
     }
-    *whole = g_string_free(g_steal_pointer(&text), FALSE);
+    g_autofree char *text = NULL;
+    g_autoptr(GError) fault = NULL;
+    size_t size_bytes = 0;
+    if (!g_file_get_contents(path, &text, &size_bytes, &fault))
+        return bb_fail(err, BB_BAD_INPUT, "%s cannot be read (%s); check the path", path, fault->message);
+    if (strlen(text) != size_bytes) {
+        return bb_fail(
+            err, BB_BAD_INPUT,
+            "%s is not plain text (a workbook, or UTF-16?); save it as UTF-8 text, or \"CSV UTF-8\"", path);
+    }
+    *whole = g_steal_pointer(&text);
     return BB_OK;
 }
 
-bb_status bb_table_read(const char *path, const char *const *required, bb_table *table, bb_error *err) {
+bb_status bb_table_read(const char *path, bb_table_def def, bb_table *table, bb_error *err) {
     *table = (bb_table){0};
     g_autofree char *text = NULL;
-    const bb_status status = bb_text_read(path, &text, err);
-    return status == BB_OK ? bb_table_parse(path, text, required, table, err) : status;
+    const bb_status status =
+        bb_text_read_up_to(path, def.most_bytes ? def.most_bytes : MAX_TABLE_BYTES, &text, err);
+    return status == BB_OK ? bb_table_parse(path, text, def, table, err) : status;
 }
 
 void bb_table_free(bb_table *table) {

@@ -21,25 +21,22 @@ typedef struct {
     bb_decimal_mark decimal_mark;  // as its numbers and its separator show it
 } bb_table;
 
-// The header is the first row that has all the columns of `required`, which ends in NULL.
-bb_status bb_table_read(const char *path, const char *const *required, bb_table *table, bb_error *err);
+// The header is the first row with all the `required` columns or, for columns that go by many names, the
+// first that `is_header` accepts.
+typedef struct {
+    const char *const *required;  // ends in NULL
+    bool (*is_header)(char **columns, const void *user);
+    const void *user;
+    const char *wanted;   // with `is_header`: lists columns for the message
+    bool keeps_comments;  // the rows that start with #
+    int most_bytes;       // of a file; 0 for a table's usual limit
+} bb_table_def;
+
+bb_status bb_table_read(const char *path, bb_table_def def, bb_table *table, bb_error *err);
 
 // The same for a table in memory; `name` is for messages.
-bb_status bb_table_parse(const char *name, const char *text, const char *const *required, bb_table *table,
+bb_status bb_table_parse(const char *name, const char *text, bb_table_def def, bb_table *table,
                          bb_error *err);
-
-// For columns that go by many names: the header is the first row that `is_header` accepts. `wanted` lists
-// columns for the message.
-bb_status bb_table_parse_by(const char *name, const char *text, bool (*is_header)(char **columns),
-                            const char *wanted, bb_table *table, bb_error *err);
-
-// The same, but rows that start with # are kept.
-bb_status bb_table_parse_all(const char *name, const char *text, bool (*is_header)(char **columns),
-                             const char *wanted, bb_table *table, bb_error *err);
-
-bb_status bb_table_parse_with(const char *name, const char *text,
-                              bool (*is_header)(char **columns, const void *user), const void *user,
-                              const char *wanted, bb_table *table, bb_error *err);
 
 // A whole text file of a table's size. Release it with g_free.
 bb_status bb_text_read(const char *path, char **whole, bb_error *err);

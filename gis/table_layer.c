@@ -27,7 +27,7 @@ static place_columns find_places(char **columns) {
     return MIN(degrees.x, degrees.y) > MIN(metres.x, metres.y) ? degrees : metres;
 }
 
-static bool is_header(char **columns) {
+static bool is_header(char **columns, G_GNUC_UNUSED const void *user) {
     const place_columns at = find_places(columns);
     return at.wkt >= 0 || MIN(at.x, at.y) >= 0;
 }
@@ -85,13 +85,15 @@ static bb_status add_rows(const char *path, const bb_table *table, OGRLayerH lay
 }
 
 bb_status bb_table_layer_open(const char *path, GDALDatasetH *dataset, bb_error *err) {
-    g_autofree char *text = NULL, *name = g_strdup(CPLGetBasename(path)),
+    g_autofree char *name = g_strdup(CPLGetBasename(path)),
                     *crs_path = g_strdup(CPLResetExtension(path, "prj"));
     g_auto(bb_table) table = {0};
     g_auto(OGRSpatialReferenceH) crs = NULL;
-    bb_status status = bb_text_read_up_to(path, BB_MOST_LIST_BYTES, &text, err);
-    if (status == BB_OK)
-        status = bb_table_parse_all(path, text, is_header, "lon and lat, x and y, or WKT", &table, err);
+    const bb_table_def def = {.is_header = is_header,
+                              .wanted = "lon and lat, x and y, or WKT",
+                              .keeps_comments = true,
+                              .most_bytes = BB_MOST_LIST_BYTES};
+    bb_status status = bb_table_read(path, def, &table, err);
     if (status == BB_OK && table.rows->len == 0)
         return bb_fail(err, BB_BAD_INPUT, "%s has no rows under its header; check that it is the right file",
                        path);

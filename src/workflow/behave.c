@@ -94,8 +94,10 @@ bb_status bb_behave(const bb_behave_def *def, char **report_text, bb_error *err)
     bb_behave_table cases = {.path = def->cases, .table = &table};
     bb_status status = find_calculator(def, &cases.calculator, err);
     if (status != BB_OK) return status;
-    status = bb_table_read(def->cases, (const char *[]){calculators[cases.calculator].key_column, NULL},
-                           &table, err);
+    status = bb_table_read(
+        def->cases,
+        (bb_table_def){.required = (const char *[]){calculators[cases.calculator].key_column, NULL}}, &table,
+        err);
     if (status != BB_OK) return status;
     if (table.rows->len == 0)
         return bb_fail(err, BB_BAD_INPUT, "%s has no cases; add a row under the header for each", def->cases);

@@ -13,7 +13,7 @@
 #define BTU_LB_PER_KJ_KG (1 / 2.326)
 #define DENSEST_TON_ACRE_FT 175.0  // a quarter of it solid wood: five times the densest standard model
 
-enum { MAX_FILE_BYTES = 16 << 20, FIRST_BARE = 91, LAST_BARE = 99 };
+enum { FIRST_BARE = 91, LAST_BARE = 99 };
 
 // The units that a quantity may come in, beside its own. The first of each is the one of a metric .fmd.
 typedef struct {
@@ -134,11 +134,12 @@ static bb_status find_column(const char *path, const bb_table *table, const bb_f
                    quantity->name, names->str);
 }
 
-static bb_status read_table(const char *path, bb_custom_fuels *custom, bb_error *err) {
+static bb_status read_table(const char *path, const char *text, bb_custom_fuels *custom, bb_error *err) {
     g_auto(bb_table) table = {0};
     entry from = {.path = path, .place = "row", .unit_advice = "check the unit in the column's name"};
     int columns[BB_FUEL_QUANTITIES];
-    bb_status status = bb_table_read(path, (const char *[]){"number", NULL}, &table, err);
+    bb_status status =
+        bb_table_parse(path, text, (bb_table_def){.required = (const char *[]){"number", NULL}}, &table, err);
     for (int i = 0; i < BB_FUEL_QUANTITIES && status == BB_OK; i++) {
         status = find_column(path, &table, &bb_fuel_quantities[i], &columns[i], &from.units[i], err);
     }
@@ -207,21 +208,12 @@ static bb_status read_fmd(const char *path, const char *text, bb_custom_fuels *c
 }
 
 static bb_status read_file(const char *path, bb_custom_fuels *custom, bb_error *err) {
-    g_autoptr(GError) fault = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &fault);
-    if (!file)
-        return bb_fail(err, BB_BAD_INPUT, "%s cannot be opened (%s); check the path", path, fault->message);
-    const size_t size = g_mapped_file_get_length(file);
-    if (size == 0) return BB_OK;
-    const char *bytes = g_mapped_file_get_contents(file);
-    if (size > MAX_FILE_BYTES || memchr(bytes, 0, size)) {
-        return bb_fail(err, BB_BAD_INPUT,
-                       "%s is not plain text of up to %d MB (a workbook, or UTF-16?); save it as UTF-8 text",
-                       path, MAX_FILE_BYTES >> 20);
-    }
-    g_autofree char *text = g_utf8_make_valid(bytes, (gssize)size);
+    g_autofree char *bytes = NULL;
+    const bb_status status = bb_text_read(path, &bytes, err);
+    if (status != BB_OK || !*bytes) return status;
+    g_autofree char *text = g_utf8_make_valid(bytes, -1);
     if (EQUAL(CPLGetExtension(path), "csv") || matches("load[ _]1h", text))
-        return read_table(path, custom, err);
+        return read_table(path, text, custom, err);
     return read_fmd(path, g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text, custom, err);
 }
 

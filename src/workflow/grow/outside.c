@@ -195,7 +195,9 @@ static bb_status read_answer(const char *folder, const char *name, bb_table *tab
     }
     const bb_status status = bb_text_read_up_to(path, INT_MAX, &text, err);
     return status == BB_OK
-               ? bb_table_parse(called, text, (const char *[]){"id", "height_m", NULL}, table, err)
+               ? bb_table_parse(called, text,
+                                (bb_table_def){.required = (const char *[]){"id", "height_m", NULL}}, table,
+                                err)
                : status;
 }
 

@@ -237,8 +237,9 @@ bb_status bb_legend_read(const char *name, bb_custom_fuels custom, bb_legend_tab
             "--legend %s is neither a file nor a built-in legend; give a CSV table, or " BUILTIN_NAMES, name);
     }
     g_auto(bb_table) table = {0};
+    const bb_table_def def = {.required = required};
     const bb_status status =
-        csv ? bb_table_parse(name, csv, required, &table, err) : bb_table_read(name, required, &table, err);
+        csv ? bb_table_parse(name, csv, def, &table, err) : bb_table_read(name, def, &table, err);
     if (status != BB_OK) return status;
     if (report) warn_of_unread_columns(name, &table, report);
     return read_classes(name, &table, custom, legend, err);

@@ -29,13 +29,12 @@ static bool is_header(char **columns, const void *def) {
 }
 
 static bb_status read_table(bb_records *records, bb_error *err) {
-    g_autofree char *text = NULL;
-    bb_status status = bb_text_read_up_to(records->source, BB_MOST_LIST_BYTES, &text, err);
-    if (status == BB_OK) {
-        status = bb_table_parse_with(records->source, text, is_header, records->def,
-                                     "of an inventory, such as x, y, species and dbh_cm (or see --columns)",
-                                     &records->table, err);
-    }
+    const bb_table_def def = {.is_header = is_header,
+                              .user = records->def,
+                              .wanted =
+                                  "of an inventory, such as x, y, species and dbh_cm (or see --columns)",
+                              .most_bytes = BB_MOST_LIST_BYTES};
+    const bb_status status = bb_table_read(records->source, def, &records->table, err);
     if (status != BB_OK) return status;
     for (char **column = records->table.columns; *column; column++)
         g_ptr_array_add(records->keys, bb_bare_name(*column));

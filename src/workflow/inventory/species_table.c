@@ -28,7 +28,8 @@ char *bb_builtin_species_csv(void) {
 }
 
 bb_status bb_species_table_read(const char *path, bb_table *table, bb_error *err) {
-    const bb_status status = bb_table_read(path, (const char *[]){"code", NULL}, table, err);
+    const bb_status status =
+        bb_table_read(path, (bb_table_def){.required = (const char *[]){"code", NULL}}, table, err);
     if (status != BB_OK || table->rows->len) return status;
     return bb_fail(err, BB_BAD_INPUT, "%s has no rows under its header; add one for each species", path);
 }

@@ -77,7 +77,7 @@ static bool is_list(char **columns) {
     return columns[0] && g_str_has_suffix(columns[0], "station_file_list");
 }
 
-static bool is_header(char **columns) {
+static bool is_header(char **columns, G_GNUC_UNUSED const void *user) {
     bool has_time = false, has_weather = false;
     for (char **name = columns; *name; name++) {
         const int role = role_of(*name, &(column){0});
@@ -89,8 +89,9 @@ static bool is_header(char **columns) {
 
 static bb_status open_sheet(const char *path, const char *text, sheet *read, bb_error *err) {
     *read = (sheet){.path = path};
-    const bb_status status =
-        bb_table_parse_by(path, text, is_header, "time, wind_km_h and wind_from_deg", &read->table, err);
+    const bb_status status = bb_table_parse(
+        path, text, (bb_table_def){.is_header = is_header, .wanted = "time, wind_km_h and wind_from_deg"},
+        &read->table, err);
     for (char **name = read->table.columns; status == BB_OK && *name; name++) {
         column found;
         const int role = role_of(*name, &found);

@@ -82,7 +82,7 @@ static bool has_role(char **columns, role wanted) {
     return false;
 }
 
-static bool is_header(char **columns) {
+static bool is_header(char **columns, G_GNUC_UNUSED const void *user) {
     return has_role(columns, HEIGHT) && has_role(columns, AIR);
 }
 
@@ -233,9 +233,9 @@ static bb_status read_table(reader *own, bb_error *err) {
     g_autofree char *csv = NULL;
     bb_status status = bb_text_read(own->path, &text, err);
     if (status == BB_OK) status = bb_sounding_list_to_csv(own->path, text, &csv, err);
-    if (status == BB_OK)
-        status = bb_table_parse_by(own->path, csv ? csv : text, is_header,
-                                   "height_m, temperature_c, and rh_pct or dew_point_c", &own->table, err);
+    const bb_table_def def = {.is_header = is_header,
+                              .wanted = "height_m, temperature_c, and rh_pct or dew_point_c"};
+    if (status == BB_OK) status = bb_table_parse(own->path, csv ? csv : text, def, &own->table, err);
     for (role wanted = 0; status == BB_OK && wanted < ROLES; wanted++) status = find_column(own, wanted, err);
     return status;
 }
