@@ -38,7 +38,10 @@ bb_status bb_db_connect(bb_db *db, bb_db_access access, bb_error *err) {
     db->dataset = GDALOpenEx(file, flags, (const char *[]){"GPKG", NULL}, NULL, NULL);
     db->sql = db->dataset ? GDALGetInternalHandle(db->dataset, "SQLITE_HANDLE") : NULL;
     if (!db->sql && bb_db_gdal_met_lock()) return bb_db_fail_with(SQLITE_BUSY, "", db->path, err);
-    if (!db->sql) return bb_fail(err, BB_IO_ERROR, "%s cannot be opened: %s", db->path, CPLGetLastErrorMsg());
+    if (!db->sql) {
+        return bb_fail(err, BB_IO_ERROR, "%s cannot be opened (%.300s); restore a copy, or import again",
+                       db->path, CPLGetLastErrorMsg());
+    }
     sqlite3_busy_handler(db->sql, wait_for_lock, db);
     // A reader lets a change begin but not finish. The empty transaction finds one before any work is done.
     return bb_db_execute(db,

@@ -45,12 +45,12 @@ bb_status bb_db_read_plan(bb_db *db, const char *name, GArray *treatments, bb_er
         bb_treatment treatment = {.id = sqlite3_column_int64(row, 0),
                                   .geometry = bb_db_column_geometry(row, 1),
                                   .action = g_strdup(bb_db_column_text(row, 2)),
-                                  .width_m = bb_db_column_number(row, 3),
-                                  .cost_per_ha = bb_db_column_number(row, 4),
+                                  .width_m = bb_db_column_typed_number(row, 3),
+                                  .cost_per_ha = bb_db_column_typed_number(row, 4),
                                   .fuel_model = g_strdup(bb_db_column_text(row, 5)),
-                                  .to_cover_pct = bb_db_column_number(row, 6),
-                                  .to_stems_ha = bb_db_column_number(row, 7),
-                                  .prune_height_m = bb_db_column_number(row, 8)};
+                                  .to_cover_pct = bb_db_column_typed_number(row, 6),
+                                  .to_stems_ha = bb_db_column_typed_number(row, 7),
+                                  .prune_height_m = bb_db_column_typed_number(row, 8)};
         for (int n = 0; n < BB_CREW_NUMBERS; n++)
             treatment.crew[n] = bb_db_column_typed_number(row, FIRST_CREW_COLUMN + n);
         g_array_append_val(treatments, treatment);

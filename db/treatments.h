@@ -20,7 +20,8 @@ extern const char *const bb_crew_fields[BB_CREW_NUMBERS];
 #define BB_NO_CREW                                                                                           \
     { NAN, NAN, NAN, NAN, NAN, NAN, NAN }
 
-// As stored, so as a user may have left it: nothing here is checked. A missing number is NAN.
+// As stored, so as a user may have left it: nothing here is checked. A missing number is NAN, and text in its
+// place is INFINITY.
 typedef struct {
     int64_t id;
     OGRGeometryH geometry;  // may be NULL

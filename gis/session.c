@@ -6,6 +6,7 @@
 
 #include "backburn/internal/fail.h"
 #include "gis/network.h"
+#include "gis/vertices.h"
 
 static void *set_up(void *unused) {
     CPLSetErrorHandler(CPLQuietErrorHandler);
@@ -44,14 +45,20 @@ static bb_status find_in_zip(const char *path, unsigned kind, char **found, bb_e
     g_autofree char *root = g_strdup_printf("/vsizip/%s", path);
     g_auto(bb_gis_strings) members = VSIReadDirRecursive(root);
     g_auto(bb_gis_strings) usable = NULL;
+    g_autofree char *too_large = NULL;
     for (char **member = members; member && *member; member++) {
         if (is_sidecar(*member)) continue;
         g_autofree char *inner = g_strdup_printf("%s/%s", root, *member);
         const bb_status status = bb_network_admit(inner, err);
         if (status != BB_OK) return status;
+        if (!too_large && bb_check_text_vector(inner, NULL) != BB_OK) {
+            too_large = g_steal_pointer(&inner);
+            continue;
+        }
         g_auto(GDALDatasetH) dataset = open_as(inner, kind, NULL);
         if (dataset) usable = CSLAddString(usable, *member);
     }
+    if (too_large && (!usable || kind == GDAL_OF_VECTOR)) return bb_check_text_vector(too_large, err);
     if (!usable) return BB_OK;
     if (usable[1]) {
         g_autofree char *names = g_strjoinv(", ", usable);
@@ -86,6 +93,7 @@ bb_status bb_gis_open(const char *path, unsigned kind, const char *const *open_o
     bb_gis_init();
     *dataset = NULL;
     bb_status status = bb_network_admit(path, err);
+    if (status == BB_OK) status = bb_check_text_vector(path, err);
     if (status != BB_OK) return status;
     CPLErrorReset();
     *dataset = open_as(path, kind, open_options);

@@ -114,17 +114,38 @@ static bb_status lacks_header(const char *name, VSILFILE *file, bb_table_def def
                    name, wanted, line);
 }
 
-static bb_status read_rows(const char *name, VSILFILE *file, bb_table_def def, bb_table *table,
-                           bb_error *err) {
+// GDAL takes two marks of inches in one row for a pair of quotes, and would join the cells between them.
+static bool joins_cells(const char *row, const char *end, char separator) {
+    bool is_quoted = false, starts_cell = true;
+    for (const char *c = row; *row != '#' && c < end; c++) {
+        if (*c == separator && is_quoted && !starts_cell) return true;
+        if (*c == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted && *c != ' ')
+            starts_cell = *c == separator;
+    }
+    return false;
+}
+
+static bb_status read_rows(const char *name, const char *text, VSILFILE *file, bb_table_def def,
+                           bb_table *table, bb_error *err) {
     const char *separator = separators;
     int number = 0;
     while (*separator && !(number = find_header(file, *separator, def, &table->columns))) separator++;
     if (!number) return lacks_header(name, file, def, err);
     bb_status status = check_columns(name, table->columns, err);
     while (status == BB_OK) {
+        const char *row = text + VSIFTellL(file);
         g_auto(bb_gis_strings) cells = CSVReadParseLine2L(file, *separator);
         if (!cells) break;
-        status = add_row(name, ++number, cells, def.keeps_comments, table, err);
+        number++;
+        if (joins_cells(row, text + VSIFTellL(file), *separator)) {
+            return bb_fail(err, BB_BAD_INPUT,
+                           "%s, row %d has quotes (\") inside its cells, which would join them; remove "
+                           "those, or write inches as 'in'",
+                           name, number);
+        }
+        status = add_row(name, number, cells, def.keeps_comments, table, err);
     }
     table->decimal_mark = decimal_mark_of(table, *separator);
     return status;
@@ -161,7 +182,7 @@ bb_status bb_table_parse(const char *name, const char *text, bb_table_def def, b
     g_autofree char *memory_path = g_strdup_printf("/vsimem/table-%p", (void *)table);
     VSILFILE *file = VSIFileFromMemBuffer(memory_path, (GByte *)text, strlen(text), FALSE);
     if (!file) return bb_out_of_memory(err, name);
-    const bb_status status = read_rows(name, file, def, table, err);
+    const bb_status status = read_rows(name, text, file, def, table, err);
     VSIFCloseL(file);
     VSIUnlink(memory_path);
     return status;

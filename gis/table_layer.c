@@ -38,7 +38,9 @@ static bb_status read_geometry(const char *path, const bb_table *table, const bb
     char **cells = row->cells;
     if (at.wkt >= 0) {
         char *rest = cells[at.wkt];
-        if (bb_cell_is_blank(rest) || OGR_G_CreateFromWkt(&rest, NULL, geometry) == OGRERR_NONE) return BB_OK;
+        if (bb_cell_is_blank(rest)) return BB_OK;
+        if (OGR_G_CreateFromWkt(&rest, NULL, geometry) == OGRERR_NONE && !*rest) return BB_OK;
+        g_clear_pointer(geometry, OGR_G_DestroyGeometry);
         return bb_fail(err, BB_BAD_INPUT,
                        "%s, row %d: the %s '%.40s' is no geometry; write it as \"LINESTRING (x y, x y)\"",
                        path, row->number, table->columns[at.wkt], cells[at.wkt]);
@@ -84,20 +86,37 @@ static bb_status add_rows(const char *path, const bb_table *table, OGRLayerH lay
     return BB_OK;
 }
 
+static bb_status read_table(const char *path, bb_table *table, bb_error *err) {
+    const bb_table_def def = {.is_header = is_header,
+                              .wanted = "lon and lat, x and y, or WKT",
+                              .keeps_comments = true,
+                              .most_bytes = BB_MOST_LIST_BYTES};
+    if (!g_str_has_prefix(path, "/vsi")) return bb_table_read(path, def, table, err);
+    GByte *text = NULL;
+    vsi_l_offset size = 0;
+    const bool is_text =
+        VSIIngestFile(NULL, path, &text, &size, def.most_bytes) && strlen((char *)text) == size;
+    const bb_status status =
+        is_text
+            ? bb_table_parse(path, (char *)text, def, table, err)
+            : bb_fail(
+                  err, BB_BAD_INPUT,
+                  "%s cannot be read as plain text of up to %d MB; unpack it, and save it as \"CSV UTF-8\"",
+                  path, def.most_bytes >> 20);
+    VSIFree(text);
+    return status;
+}
+
 bb_status bb_table_layer_open(const char *path, GDALDatasetH *dataset, bb_error *err) {
     g_autofree char *name = g_strdup(CPLGetBasename(path)),
                     *crs_path = g_strdup(CPLResetExtension(path, "prj"));
     g_auto(bb_table) table = {0};
     g_auto(OGRSpatialReferenceH) crs = NULL;
-    const bb_table_def def = {.is_header = is_header,
-                              .wanted = "lon and lat, x and y, or WKT",
-                              .keeps_comments = true,
-                              .most_bytes = BB_MOST_LIST_BYTES};
-    bb_status status = bb_table_read(path, def, &table, err);
+    bb_status status = read_table(path, &table, err);
     if (status == BB_OK && table.rows->len == 0)
         return bb_fail(err, BB_BAD_INPUT, "%s has no rows under its header; check that it is the right file",
                        path);
-    if (status == BB_OK && g_file_test(crs_path, G_FILE_TEST_IS_REGULAR))
+    if (status == BB_OK && VSIStatL(crs_path, &(VSIStatBufL){0}) == 0)
         status = bb_crs_parse(crs_path, &crs, err);
     if (status != BB_OK) return status;
     g_auto(GDALDatasetH) made = GDALCreate(GDALGetDriverByName("Memory"), "", 0, 0, 0, GDT_Unknown, NULL);

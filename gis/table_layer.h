@@ -6,7 +6,8 @@
 #include "gis/cell_text.h"
 #include "gis/session.h"
 
-// One layer in memory, with a feature for each row and the CRS of any .prj beside the file.
+// One layer in memory, with a feature for each row and the CRS of any .prj beside the file, which
+// may be in an archive.
 bb_status bb_table_layer_open(const char *path, GDALDatasetH *dataset, bb_error *err);
 
 // Any other layer has decimal points.

@@ -6,6 +6,7 @@
 #include "gis/geometry.h"
 #include "gis/table_layer.h"
 #include "gis/vector_layer.h"
+#include "gis/vertices.h"
 
 enum { SHAPEFILE_NAME_LENGTH = 10, POINTS_ALONG_AN_EDGE = 21 };
 
@@ -13,7 +14,6 @@ typedef struct {
     const char *source;
     OGRCoordinateTransformationH transform;
     GArray *items;
-    size_t vertices;
     bool is_filtered;
     bb_decimal_mark decimal_mark;
     bb_features *features;
@@ -46,21 +46,11 @@ static GHashTable *read_fields(OGRFeatureH feature) {
     return fields;
 }
 
-static bb_status count_vertices(const reading *job, OGRGeometryH geometry, size_t *count, bb_error *err) {
-    if (geometry)
-        *count += OGR_G_WkbSizeEx(geometry) / (OGR_G_CoordinateDimension(geometry) * sizeof(double));
-    if (*count <= BB_MAX_VERTICES) return BB_OK;
-    return bb_fail(err, BB_BAD_INPUT, "%s has over %d vertices; clip it to the map, or simplify it",
-                   job->source, BB_MAX_VERTICES);
-}
-
 static bb_status add_feature(reading *job, OGRFeatureH feature, bb_error *err) {
     const int64_t id = OGR_F_GetFID(feature);
     OGRGeometryH drawn = OGR_F_GetGeometryRef(feature);
     // Arcs are arcs only in the CRS that they were drawn in.
     g_auto(OGRGeometryH) flat = drawn ? bb_geometry_flatten(drawn) : NULL;
-    const bb_status status = count_vertices(job, flat, &job->vertices, err);
-    if (status != BB_OK) return status;
     if (flat && OGR_G_Transform(flat, job->transform) != OGRERR_NONE) {
         return bb_fail(err, BB_BAD_INPUT,
                        "%s: feature %" PRId64 " has no place in the project's CRS; check the file's CRS, and "
@@ -98,7 +88,8 @@ static bb_status read_rows(const reading *job, OGRLayerH layer, GPtrArray *rows,
                            job->source, bb_gis_last_error());
         }
         if (!feature) return BB_OK;
-        const bb_status status = count_vertices(job, OGR_F_GetGeometryRef(feature), &vertices, err);
+        const bb_status status =
+            bb_count_vertices(job->source, OGR_F_GetGeometryRef(feature), &vertices, err);
         if (status != BB_OK) return status;
         if (OGR_F_GetGeometryRef(feature))
             g_ptr_array_add(rows, g_steal_pointer(&feature));
@@ -149,7 +140,8 @@ bb_status bb_features_read_near(const char *source, const char *source_crs, cons
         status = bb_vector_layer_transform(layer, source, source_crs, crs_wkt, &transform, err);
     if (status != BB_OK) return status;
 
-    features->has_own_crs = bb_vector_layer_states_crs(layer);
+    // Asking again would cost another pass through a file of text.
+    features->has_own_crs = !source_crs || bb_vector_layer_states_crs(layer);
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(bb_feature));
     reading job = {.source = source,
                    .transform = transform,

@@ -9,8 +9,6 @@
 #include "backburn/status.h"
 #include "gis/cell_text.h"
 
-enum { BB_MAX_VERTICES = 2000000 };  // in one layer
-
 typedef struct {
     int64_t id;             // as QGIS shows it
     OGRGeometryH geometry;  // as bb_geometry_clean gives it, and never empty

@@ -69,16 +69,18 @@ static bb_status choose_layer(GDALDatasetH dataset, const char *file, const char
 }
 
 bb_status bb_vector_file_open(const char *source, GDALDatasetH *dataset, bb_error *err) {
-    // For tables of points in an archive, and so that a GML file gets no other beside it. The @ tells the
-    // other drivers to ignore them.
-    static const char *const options[] = {"@X_POSSIBLE_NAMES=lon,long,longitude,x,easting",
-                                          "@Y_POSSIBLE_NAMES=lat,latitude,y,northing", "@WRITE_GFS=NO", NULL};
+    // So that a GML file gets no other beside it. The @ tells the other drivers to ignore it.
+    static const char *const options[] = {"@WRITE_GFS=NO", NULL};
     bb_gis_init();
     bb_network_admit(source, NULL);  // a URL must be reachable for its layer's name to be told from it
     g_autofree char *file = file_part(source);
     if (bb_is_table_name(file) && g_file_test(file, G_FILE_TEST_IS_REGULAR))
         return bb_table_layer_open(file, dataset, err);
-    return bb_gis_open(file, GDAL_OF_VECTOR, options, dataset, err);
+    const bb_status status = bb_gis_open(file, GDAL_OF_VECTOR, options, dataset, err);
+    if (status != BB_OK || GDALGetDatasetDriver(*dataset) != GDALGetDriverByName("CSV")) return status;
+    // GDAL has found a table, as in an archive, and would read it less strictly.
+    g_auto(GDALDatasetH) found = g_steal_pointer(dataset);
+    return bb_table_layer_open(GDALGetDescription(found), dataset, err);
 }
 
 bb_status bb_vector_layer_open(const char *source, GDALDatasetH *dataset, OGRLayerH *layer, bb_error *err) {

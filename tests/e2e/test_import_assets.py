@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -118,8 +119,22 @@ def test_a_table_of_places_may_be_as_a_spreadsheet_saves_it(backburn):
         ("x,y,value", f"{WEST + 50},{NORTH - 60},1,500", "row 2 has more cells than the header"),
         ("x,y,value", f"{WEST + 50} E,{NORTH - 60},5", f"row 2: the x is '{WEST + 50} E'"),
         ("wkt,value", "POINT (5),5", "row 2: the wkt 'POINT (5)' is no geometry"),
+        ("wkt,value", "POINT (5 5) POINT (6 6),5", "row 2: the wkt 'POINT (5 5) POINT (6 6)' is no geometry"),
+        ("x,y,name,note,value", f'{WEST + 50},{NORTH - 60},5" pipe,6" valve,7', "row 2 has quotes"),
         ("east,north", "5,5", "lon and lat, x and y, or WKT"),
     ],
 )
 def test_a_table_of_places_is_not_misread(backburn, header, row, words):
     assert words in backburn.refuses(*from_table(header, row), "--source-crs", UTM)
+
+
+def test_a_zipped_table_is_read_as_strictly(backburn):
+    def zipped(value):
+        with zipfile.ZipFile("a.zip", "w") as archive:
+            archive.writestr("a.csv", f"x,y,value\n{WEST + 50},{NORTH - 60},{value}")
+            archive.writestr("a.prj", crs_of(UTM).ExportToWkt())
+        return [*MAP, "--assets", "a.zip"]
+
+    assert "row 2 has more cells than the header" in backburn.refuses(*zipped("1,500"))
+    backburn(*zipped("1500"))
+    assert query("p.gpkg", "SELECT value FROM assets") == [(1500,)]

@@ -5,9 +5,11 @@ import json
 import os
 import re
 import resource
+import shutil
 import struct
 import subprocess
 import threading
+import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -35,19 +37,54 @@ def in_folder(folder, monkeypatch):
     monkeypatch.chdir(folder)
 
 
+def add_line(layer, kind, points, **fields):
+    feature = ogr.Feature(layer.GetLayerDefn())
+    wkb = struct.pack("<BII", 1, kind, len(points)) + np.add(points, (WEST, NORTH - 200.0)).tobytes()
+    feature.SetGeometry(ogr.CreateGeometryFromWkb(wkb))
+    for name, value in fields.items():
+        feature[name] = value
+    layer.CreateFeature(feature)
+
+
 def test_too_many_vertices_and_fires(backburn):
     file = ogr.GetDriverByName("GPKG").CreateDataSource("dense.gpkg")
     layer = file.CreateLayer("dense", crs_of(UTM))
-    feature = ogr.Feature(layer.GetLayerDefn())
-    points = np.linspace((WEST, NORTH), (WEST + 200, NORTH - 200), 700_000)
-    feature.SetGeometry(ogr.CreateGeometryFromWkb(struct.pack("<BII", 1, 2, len(points)) + points.tobytes()))
     for _ in range(3):
-        layer.CreateFeature(feature.Clone())
+        add_line(layer, ogr.wkbLineString, np.linspace((0, 0), (200, 200), 666_667))
     del layer, file
     assert "dense.gpkg has over 2000000 vertices" in backburn.refuses(
         "import", "p.gpkg", "--roads=dense.gpkg"
     )
     assert "1 to 1000000" in backburn.refuses("compare", "p.gpkg", "--fires=1000001", *WEATHER)
+
+
+@pytest.mark.parametrize("table", ["treatments", "roads", "assets", "buildings"])
+def test_too_many_vertices_drawn_in_the_project(backburn, tmp_path, table):
+    project = shutil.copy("p.gpkg", tmp_path)
+    file = ogr.Open(project, update=True)
+    circles = [(0, 0), (100, 0)] * 12_000 + [(0, 0)]  # 180 edges each, once straightened
+    fields = {"plan": "drawn"} if table == "treatments" else {}
+    add_line(file.GetLayer(table), ogr.wkbCircularString, circles, **fields)
+    del file
+    refusal = backburn.refuses("compare", project, "--fires=2", *WEATHER)
+    assert f"layer '{table}'" in refusal and "has over 2000000 vertices" in refusal
+
+
+def test_text_too_large_for_gdal_to_open_soon_is_refused_unopened(backburn, tmp_path):
+    """Each is damaged, so that opening it would give another message."""
+    geojson, kml, archive = (tmp_path / f"dense.{kind}" for kind in ("geojson", "kml", "zip"))
+    start = '{"type": "LineString", "bbox": [0,0,1,1], "names": ["a", "b"], "coordinates": ?['
+    geojson.write_text(start + "[0, 1]," * 1_000_000 + "[0,1,2]," * 1_000_000)
+    assert "cannot be read" in backburn.refuses("plan", "p.gpkg", "dense", geojson)
+    geojson.write_text(geojson.read_text() + "[0,1]")
+    with zipfile.ZipFile(archive, "w") as packed:
+        packed.write(geojson, geojson.name)
+    kml.touch()
+    os.truncate(kml, 51 << 20)
+    for file, limit in ((geojson, "2000000 vertices"), (archive, "2000000 vertices"), (kml, "50 MB")):
+        for flags in (["p.gpkg", "--roads"], ["new.gpkg", "--dem=dem.tif", "--legend=nlcd", "--cover"]):
+            refusal = backburn.refuses("import", *flags, file)
+            assert file.name in refusal and limit in refusal and "ogr2ogr copy.gpkg" in refusal
 
 
 def with_memory(backburn, limit_bytes, *words):

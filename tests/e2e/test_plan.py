@@ -256,6 +256,9 @@ def test_slips_in_editing_the_layer_are_listed(backburn, project, draw):
         sql.execute("UPDATE treatments SET width_m = NULL WHERE id = 3")
     assert "feature 3: this line has no width" in plans(backburn, project)["south"]["error"]
     assert "'north' does not include the features of 'North '" in backburn("plan", project, "--list").stderr
+    with closing(sqlite3.connect(project)) as sql, sql:
+        sql.execute("UPDATE treatments SET cost_per_ha = '1,500' WHERE id = 1")
+    assert "feature 1: cost_per_ha" in plans(backburn, project)["north"]["error"]
 
 
 def test_real_roads_measure_as_ogr_measures_them(backburn, reference, tmp_path):

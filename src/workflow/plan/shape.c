@@ -8,6 +8,7 @@
 #include "db/fuel_models.h"
 #include "gis/geometry.h"
 #include "gis/rasterize.h"
+#include "gis/vertices.h"
 #include "src/workflow/common/report.h"
 #include "src/workflow/forest/project_trees.h"
 #include "src/workflow/plan/effect.h"
@@ -341,7 +342,9 @@ bb_status bb_plan_shape_make(bb_db *db, const char *name, const char *origin, co
                              const GArray *marks, bb_plan_shape *shape, json_t *report, bb_error *err) {
     *shape = (bb_plan_shape){0};
     draft plan = {.origin = origin, .map = bb_grid_extent(bb_db_grid(db))};
-    bb_status status = bb_db_read_fuel_models(db, &plan.custom, err);
+    g_autofree char *whole = g_strdup_printf("%s: plan '%s'", origin, name);
+    bb_status status = bb_check_vertices(whole, treatments, offsetof(bb_treatment, geometry), err);
+    if (status == BB_OK) status = bb_db_read_fuel_models(db, &plan.custom, err);
     if (status == BB_OK) status = build(&plan, treatments, marks, shape, report, err);
     free(plan.custom.models);
     shape->lacks_marks = !marks;

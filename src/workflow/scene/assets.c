@@ -6,6 +6,7 @@
 #include "db/rasters.h"
 #include "gis/cells_near.h"
 #include "gis/geometry.h"
+#include "gis/vertices.h"
 #include "gpu/physics/fuel_model.h"
 #include "src/workflow/common/report.h"
 
@@ -184,6 +185,8 @@ bb_status bb_assets_read(bb_db *db, double distance_m, bb_assets *assets, json_t
     }
     g_autoptr(GArray) rows = bb_asset_rows_new();
     bb_status status = bb_db_read_assets(db, rows, err);
+    g_autofree char *origin = g_strdup_printf("%s, layer 'assets'", bb_db_path(db));
+    if (status == BB_OK) status = bb_check_vertices(origin, rows, offsetof(bb_asset_row, geometry), err);
     if (status == BB_OK) status = take_rows(db, rows, assets, report, err);
     if (status != BB_OK || assets->count == 0) return status;
     assets->map = (bb_asset_map){.count = assets->count, .loss = losses_of(rows, assets)};

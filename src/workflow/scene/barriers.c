@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "gis/geometry.h"
+#include "gis/vertices.h"
 #include "src/workflow/common/report.h"
 
 enum { SEGMENTS_PER_QUARTER_TURN = 4 };  // a bend or a junction keeps 98% of the width
@@ -59,7 +60,9 @@ static bb_status refuse(const bb_db *db, const bb_barrier *barrier, bb_error *er
 static bb_status add_layer(bb_db *db, bb_barrier_kind kind, bb_extent extent, GArray *barriers,
                            json_t *report, bb_error *err) {
     g_autoptr(GArray) rows = bb_barrier_rows_new();
-    const bb_status status = bb_db_read_barriers(db, kind, extent, rows, err);
+    g_autofree char *origin = g_strdup_printf("%s, layer '%s'", bb_db_path(db), bb_barrier_layer(kind));
+    bb_status status = bb_db_read_barriers(db, kind, extent, rows, err);
+    if (status == BB_OK) status = bb_check_vertices(origin, rows, offsetof(bb_barrier_row, geometry), err);
     if (status != BB_OK) return status;
     const guint first = barriers->len;
     g_array_set_size(barriers, first + rows->len);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "gis/geometry.h"
+#include "gis/vertices.h"
 #include "src/workflow/common/report.h"
 #include "src/workflow/scene/building_tags.h"
 #include "src/workflow/scene/front_scene.h"
@@ -133,7 +134,8 @@ bb_status bb_buildings_of_rows(const char *origin, bb_grid grid, const GArray *r
 bb_status bb_buildings_read(bb_db *db, bb_buildings *buildings, json_t *report, bb_error *err) {
     g_autoptr(GArray) rows = bb_building_rows_new();
     g_autofree char *origin = g_strdup_printf("%s, layer 'buildings'", bb_db_path(db));
-    const bb_status status = bb_db_read_buildings(db, rows, err);
+    bb_status status = bb_db_read_buildings(db, rows, err);
+    if (status == BB_OK) status = bb_check_vertices(origin, rows, offsetof(bb_building_row, geometry), err);
     return status == BB_OK ? bb_buildings_of_rows(origin, bb_db_grid(db), rows, buildings, report, err)
                            : status;
 }
