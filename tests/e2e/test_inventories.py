@@ -113,7 +113,7 @@ def test_a_list_as_people_save_it_gives_the_same_trees(backburn, lines, flags):
     assert spruce == ("norway-spruce", 25.4, 30.48, "crown_base,crown_radius", 0)
     assert beech[:2] == ("european-beech", 50.8) and 22 < beech[2] < 34 and beech[3].startswith("height,")
     assert places("1 = 1").tolist() == [[WEST + 50, NORTH - 60], [WEST + 70, NORTH - 60]]
-    assert all("two letters" in warning for warning in report["warnings"])
+    assert all("four letters" in warning for warning in report["warnings"])
     assert not any("no trees" in sentence for sentence in report["assumptions"])
 
 
@@ -409,6 +409,38 @@ def test_a_code_of_two_letters_is_shown_until_the_user_gives_its_meaning(backbur
     assert backburn.json(*LATER, *words, "--species", own)["warnings"] == []
 
 
+def test_four_letters_that_other_trees_share_name_no_species_until_the_user_says_so(backburn):
+    """In FIA's list, the last three are a chestnut, a pinyon and a spruce."""
+    codes = ["quru", "quru", "cade", "PIMO", "PIPU"]
+    table("x,y,species,dbh_cm", *(f"{at(20 + 9 * n, 20)},{code},30" for n, code in enumerate(codes)))
+    warnings = backburn.json(*MAP, "--trees=t.csv", *PLACED)["warnings"]
+    assert trees(columns="latin, group_id") == [("Quercus rubra", 3)] * 2 + [("", 3)] * 3
+    assert "quru as Northern red oak" in warnings[0] and " cade,incense-cedar" in warnings[2]
+    backburn(*LATER, "--trees=t.csv", *PLACED, "--species", table("code,like", "PIMO,pinyon", name="s.csv"))
+    assert trees(columns="group_id")[3] == (2,)
+
+
+@pytest.mark.parametrize(
+    "header, cells",
+    [
+        ("statuscd", ["1.0", "2.0", "3.0"]),
+        ("statuscd", ["live", "dead", "removed"]),
+        ("dead,status", ["0.0,", "1.0,", "0,cut"]),
+    ],
+)
+def test_a_trees_fate_is_read_however_it_is_written(backburn, header, cells):
+    table(f"x,y,dbh_cm,{header}", *(f"{at(20 + 9 * n, 20)},30,{cell}" for n, cell in enumerate(cells)))
+    backburn(*MAP, "--trees=t.csv", *PLACED)
+    assert trees(columns="dead") == [(0,), (1,)]
+
+
+def test_a_unit_that_is_set_apart_is_not_joined_to_the_name(backburn):
+    """Neither is `dia` in mm, nor the height to the crown `h` in cm."""
+    backburn(*MAP, "--trees", table("x,y,diam_m,Hc_m", f"{at(50, 60)},0.3,8"), *PLACED)
+    ((dbh_cm, estimated),) = trees(columns="dbh_cm, estimated")
+    assert dbh_cm == pytest.approx(30) and estimated.startswith("height")
+
+
 def test_a_species_keeps_its_own_early_growth_and_is_changed_only_by_its_code(backburn):
     backburn(*MAP)
     heights = "SELECT max_height_m, height_at_50_m FROM species WHERE code = 'blue-gum'"
@@ -451,6 +483,10 @@ def test_a_height_model_gives_each_crown_its_top(backburn):
         assert away.min() < 0.8 and found_m[away.argmin()] == pytest.approx(top, abs=1)
     write("dsm.tif", heights + 800, cell=0.5, corner=(WEST + 60, NORTH - 60))
     assert "not above the sea" in backburn.refuses(*LATER, "--canopy-model", "dsm.tif")
+    write("chm_ft.tif", heights / 0.3048, cell=0.5, corner=(WEST + 60, NORTH - 60))
+    assert "add --height-units ft" in backburn.refuses(*LATER, "--canopy-model", "chm_ft.tif")
+    backburn(*LATER, "--canopy-model", "chm_ft.tif", "--height-units=ft")
+    assert [row[2] for row in trees("detected")] == pytest.approx(found_m, abs=0.02)
 
 
 def fuel_under(dem, model):

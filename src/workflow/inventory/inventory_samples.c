@@ -275,6 +275,13 @@ static bb_status share_out(sampler *own, bb_column stems, const bb_tree_list *tr
                        source);
     }
     if (!is_placed) warn_of_namesakes(own, source, report);
+    if (!bb_has(plot)) {
+        bb_report_assume(
+            report,
+            "%s has no column `plot`, so the expansion factors of each stand were added up. If a stand "
+            "has several plots, name their column as --columns plot=NAME.",
+            source);
+    }
     if (homeless) {
         bb_report_warn(report,
                        "%s: %zu trees are of plots or stands that are not on the map or not listed, such as "

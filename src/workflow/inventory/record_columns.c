@@ -69,39 +69,56 @@ static const unit units[] = {
     {BB_PERCENT, "pct percent", "percent", 0.01},
     {BB_PERCENT, "frac", "a share of 1", 1}};
 
+// In a list with spaces between its words.
+static const char *next_word(const char *word) {
+    word += strcspn(word, " ");
+    return word + (*word == ' ');
+}
+
+// How many characters a key starts with that spell a word's first `most`, less its marks; 0 if it does not.
+static size_t shared_start(const char *key, const char *word, size_t most) {
+    size_t length = 0;
+    for (size_t n = 0; n < most && word[n] && word[n] != ' '; n++)
+        if (word[n] != '_' && word[n] != key[length++]) return 0;
+    return length;
+}
+
+static bool is_word(const char *key, const char *word, size_t most) {
+    const size_t length = shared_start(key, word, most);
+    return length && !key[length];
+}
+
 static const unit *unit_ending(bb_quantity quantity, const char *ending) {
-    for (size_t n = 0; n < G_N_ELEMENTS(units); n++) {
-        g_auto(GStrv) endings = g_strsplit(units[n].endings, " ", -1);
-        if (units[n].quantity == quantity && g_strv_contains((const char *const *)endings, ending))
-            return &units[n];
+    for (const unit *own = units; own < units + G_N_ELEMENTS(units); own++) {
+        for (const char *word = own->endings; own->quantity == quantity && *word; word = next_word(word))
+            if (is_word(ending, word, SIZE_MAX)) return own;
     }
     return NULL;
 }
 
 // The place of the usual name that a key has, or -1. A shapefile cuts names to ten characters. A whole name
-// comes before one with a unit: "diam" is not "dia" in metres.
+// comes before one with a unit: "diam" is not "dia" in metres. `*stated` starts as the unit that the name
+// sets apart, if any, so that "Hd_m" is not "h" in decimetres.
 static int rank_of(bb_column_kind kind, const char *key, const unit **stated) {
-    g_auto(GStrv) names = g_strsplit(kinds[kind].names, " ", -1);
-    int with_unit = -1;
-    *stated = NULL;
-    for (int n = 0; names[n]; n++) {
-        g_autofree char *whole = bb_bare_name(names[n]), *start = g_strndup(names[n], 10),
-                        *cut = bb_bare_name(start);
-        if (g_str_equal(key, whole) || g_str_equal(key, cut)) {
-            *stated = unit_ending(kinds[kind].quantity, key);
-            return n;
+    const unit *apart = *stated;
+    int rank = 0, with_unit = -1;
+    for (const char *name = kinds[kind].names; *name; name = next_word(name), rank++) {
+        if (is_word(key, name, SIZE_MAX) || is_word(key, name, 10)) {
+            *stated = apart ? apart : unit_ending(kinds[kind].quantity, key);
+            return rank;
         }
-        if (with_unit >= 0 || !g_str_has_prefix(key, whole)) continue;
-        *stated = unit_ending(kinds[kind].quantity, key + strlen(whole));
-        if (*stated) with_unit = n;
+        const size_t length = with_unit < 0 ? shared_start(key, name, SIZE_MAX) : 0;
+        const unit *ending = length ? unit_ending(kinds[kind].quantity, key + length) : NULL;
+        if (!ending || (apart && ending != apart)) continue;
+        *stated = ending;
+        with_unit = rank;
     }
     return with_unit;
 }
 
 bool bb_is_usual_column(const char *key) {
-    const unit *stated;
     for (bb_column_kind kind = 0; kind < BB_COLUMN_KINDS; kind++)
-        if (rank_of(kind, key, &stated) >= 0) return true;
+        if (rank_of(kind, key, &(const unit *){NULL}) >= 0) return true;
     return false;
 }
 
@@ -111,12 +128,14 @@ static char *first_name(bb_column_kind kind) {
 
 // The name that --columns gives it, or NULL. Release it with g_free.
 static char *named_text(const bb_inventory_def *def, bb_column_kind kind) {
-    g_auto(GStrv) pairs = g_strsplit(def->columns ? def->columns : "", ",", -1);
+    if (!def->columns) return NULL;
+    g_auto(GStrv) pairs = g_strsplit(def->columns, ",", -1);
     g_autofree char *wanted = first_name(kind);
     for (char **pair = pairs; *pair; pair++) {
-        g_auto(GStrv) sides = g_strsplit(*pair, "=", 2);
-        if (sides[0] && sides[1] && g_ascii_strcasecmp(g_strstrip(sides[0]), wanted) == 0)
-            return g_strdup(sides[1]);
+        char *sign = strchr(*pair, '=');
+        if (!sign) continue;
+        *sign = '\0';
+        if (g_ascii_strcasecmp(g_strstrip(*pair), wanted) == 0) return g_strdup(sign + 1);
     }
     return NULL;
 }
@@ -132,7 +151,7 @@ static char *named_key(const bb_inventory_def *def, bb_column_kind kind) {
     return key->len ? g_strdup(key->str) : bb_bare_name(text);
 }
 
-// A name that is not a usual one has a unit only in whole last words: "CBH_ft", but not "Stamm".
+// A unit in whole last words: "CBH_ft", but not "Stamm". A name that is not a usual one has no other.
 static const unit *unit_of_last_words(bb_column column) {
     const bb_records *records = column.records;
     g_autofree char *name = records->table.rows ? g_strdup(records->table.columns[column.place])
@@ -203,22 +222,24 @@ static bb_status find_place(const bb_records *records, bb_column *column, const 
     g_autofree char *named = named_key(records->def, column->kind), *name = first_name(column->kind);
     *stated = NULL;
     column->place = named ? place_of(records, named) : place_in_fia(records, column->kind);
-    if (bb_has(*column) && rank_of(column->kind, bb_column_key(*column), stated) < 0)
+    if (bb_has(*column)) {
         *stated = unit_of_last_words(*column);
+        rank_of(column->kind, bb_column_key(*column), stated);
+    }
     if (bb_has(*column) || (named && !*named)) return BB_OK;
     int best = INT_MAX;
     for (guint n = 0; n < records->keys->len; n++) {
-        const unit *own;
-        const int rank = bb_is_named_column(records->def, records->keys->pdata[n])
-                             ? -1
-                             : rank_of(column->kind, records->keys->pdata[n], &own);
-        if (rank >= 0 && bb_has(*column) && kinds[column->kind].quantity != BB_TEXT) {
+        const unit *own =
+            records->table.rows ? unit_of_last_words((bb_column){records, column->kind, (int)n, 1}) : NULL;
+        const int rank = rank_of(column->kind, records->keys->pdata[n], &own);
+        if (rank < 0 || bb_is_named_column(records->def, records->keys->pdata[n])) continue;
+        if (bb_has(*column) && kinds[column->kind].quantity != BB_TEXT) {
             return bb_fail(err, BB_BAD_INPUT,
                            "%s: both '%s' and '%s' could be the %s; choose one, as in --columns %s=%s",
                            records->source, bb_column_key(*column), (char *)records->keys->pdata[n], name,
                            name, bb_column_key(*column));
         }
-        if (rank < 0 || rank >= best) continue;
+        if (rank >= best) continue;
         best = rank;
         column->place = (int)n;
         *stated = own;

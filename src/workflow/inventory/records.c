@@ -8,14 +8,18 @@
 #include "src/workflow/common/report.h"
 #include "src/workflow/inventory/record_columns.h"
 
-char *bb_bare_name(const char *text) {
+static char *folded(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1),
-                    *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL_COMPOSE),
-                    *folded = g_utf8_casefold(plain, -1);
-    GString *name = g_string_new(NULL);
-    for (const char *c = folded; *c; c++)
-        if (g_ascii_isalnum(*c) || *c & 0x80) g_string_append_c(name, *c);
-    return g_string_free(name, FALSE);
+                    *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL_COMPOSE);
+    return g_utf8_casefold(plain, -1);
+}
+
+char *bb_bare_name(const char *text) {
+    char *name = g_str_is_ascii(text) ? g_ascii_strdown(text, -1) : folded(text), *end = name;
+    for (const char *c = name; *c; c++)
+        if (g_ascii_isalnum(*c) || *c & 0x80) *end++ = *c;
+    *end = '\0';
+    return name;
 }
 
 // By two usual names, or one that --columns gives.

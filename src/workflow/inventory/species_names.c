@@ -7,7 +7,8 @@
 
 enum { MOST_NAMES = 2000, MOST_LISTED = 12 };
 
-// Each maps a bare name to an array of the ids that it could mean.
+// Each maps a bare name to an array of the ids that it could mean. Two letters of each Latin name only hint
+// at a species: the table holds few of the trees that share them, so being alone in it proves nothing.
 typedef struct {
     GHashTable *whole, *initials, *genera;
 } name_index;
@@ -27,9 +28,9 @@ static GHashTable *new_names(void) {
 static void enter(GHashTable *names, const char *name, int id) {
     g_autofree char *key = bb_bare_name(name);
     if (!*key) return;
-    if (!g_hash_table_contains(names, key))
-        g_hash_table_insert(names, g_strdup(key), g_array_new(FALSE, FALSE, sizeof(int)));
-    g_array_prepend_val(g_hash_table_lookup(names, key), id);
+    GArray *ids = g_hash_table_lookup(names, key);
+    if (!ids) g_hash_table_insert(names, g_steal_pointer(&key), ids = g_array_new(FALSE, FALSE, sizeof(int)));
+    g_array_prepend_val(ids, id);
 }
 
 static bb_status enter_species(void *user, bb_species *row, int *id, bb_error *err) {
@@ -65,9 +66,7 @@ static int species_of(const name_index *names, const char *text) {
     const GArray *ids = look_up(names->whole, code);
     if (!ids && words[0] && look_up(names->genera, words[0]))
         ids = look_up(names->whole, binomial);  // with an author, or a variety
-    if (ids) return g_array_index(ids, int, 0);
-    ids = look_up(names->initials, text);
-    return ids && ids->len == 1 ? g_array_index(ids, int, 0) : 0;
+    return ids ? g_array_index(ids, int, 0) : 0;
 }
 
 bb_status bb_species_named(bb_db *db, const char *name, int *id, bb_error *err) {
@@ -90,8 +89,7 @@ static int group_among(const GArray *ids) {
     return best;
 }
 
-// By its number in the US Forest Inventory and Analysis, its genus, its last word ("scarlet oak") or its
-// initials.
+// By its number in the US Forest Inventory and Analysis, its genus or its last word ("scarlet oak").
 static int group_of(const name_index *names, const char *text, bool is_fia_number) {
     double number;
     if (bb_table_number(text, &number)) {
@@ -101,16 +99,15 @@ static int group_of(const name_index *names, const char *text, bool is_fia_numbe
                                                : BB_SPECIES_CONIFER;
     }
     g_auto(GStrv) words = g_strsplit_set(text, " _-", -1);
-    int group = group_among(look_up(names->genera, words[0]));
-    if (!group) group = group_among(look_up(names->whole, words[g_strv_length(words) - 1]));
-    return group ? group : group_among(look_up(names->initials, text));
+    const int group = group_among(look_up(names->genera, words[0]));
+    return group ? group : group_among(look_up(names->whole, words[g_strv_length(words) - 1]));
 }
 
 typedef struct {
     const char *text;
     size_t rows;
     int id, group_id;  // the second if it is unknown
-    bool is_by_initials;
+    int hinted_id;     // a species whose Latin name has these initials, or 0
 } reading;
 
 static int most_rows_first(const void *first, const void *second) {
@@ -151,7 +148,8 @@ static void warn_of_short_codes(const char *source, const GPtrArray *readings, j
         const reading *name = readings->pdata[n];
         const bb_species *species = bb_species_or_conifer(name->id);
         if (name->group_id || g_ascii_strcasecmp(name->text, species->code) == 0 ||
-            !g_regex_match_simple("^[a-z]{2}$", name->text, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            !(name->hinted_id ||
+              g_regex_match_simple("^[a-z]{2}$", name->text, G_REGEX_CASELESS | G_REGEX_RAW, 0)))
             continue;
         if (count++ < MOST_LISTED)
             g_string_append_printf(listed, "%s%s as %.40s", count > 1 ? ", " : "", name->text, species->name);
@@ -159,7 +157,7 @@ static void warn_of_short_codes(const char *source, const GPtrArray *readings, j
     if (count) {
         bb_report_warn(
             report,
-            "%s: codes of two letters differ between countries, and were read so: %s%s. Correct any "
+            "%s: codes of two or four letters differ between countries, and were read so: %s%s. Correct any "
             "with a row of that code in --species.",
             source, listed->str, count > MOST_LISTED ? " and others" : "");
     }
@@ -167,8 +165,8 @@ static void warn_of_short_codes(const char *source, const GPtrArray *readings, j
 
 static void report_readings(const char *source, const GPtrArray *readings, json_t *report) {
     json_t *rows = json_array();
-    g_autoptr(GString) unknown = g_string_new(NULL);
-    size_t names = 0, records = 0, by_initials = 0;
+    g_autoptr(GString) unknown = g_string_new(NULL), hints = g_string_new(NULL);
+    size_t names = 0, records = 0, hinted = 0;
     for (guint n = 0; n < readings->len; n++) {
         const reading *name = readings->pdata[n];
         const bb_species *species = bb_species_or_conifer(name->group_id ? name->group_id : name->id);
@@ -176,26 +174,29 @@ static void report_readings(const char *source, const GPtrArray *readings, json_
         json_array_append_new(rows, json_pack("{so sI so sb}", "written", bb_json_text(name->text), "rows",
                                               (json_int_t)name->rows, "read_as", bb_json_text(species->name),
                                               "known", is_known));
-        by_initials += name->is_by_initials;
         if (is_known) continue;
         records += name->rows;
+        if (name->hinted_id && hinted++ < MOST_LISTED)
+            g_string_append_printf(hints, " %.30s,%.60s", name->text,
+                                   bb_species_by_id(name->hinted_id)->code);
         if (names++ < MOST_LISTED)
             g_string_append_printf(unknown, "%s%.30s (as %s)", names > 1 ? ", " : "", name->text,
                                    bb_species_or_conifer(species->group_id)->code);
     }
     json_object_set_new(report, "species", rows);
     warn_of_short_codes(source, readings, report);
-    if (by_initials) {
-        bb_report_warn(report,
-                       "%s: %zu species were known only by two letters of each Latin name, which others "
-                       "share; check how they were read, and correct any with --species.",
-                       source, by_initials);
-    }
     if (names) {
         bb_report_warn(report,
                        "%s: %zu unknown species, in %zu rows, took the values of their group: %s%s. Give "
                        "them with --species, or edit the table 'species'.",
                        source, names, records, unknown->str, names > MOST_LISTED ? " and others" : "");
+    }
+    if (hinted) {
+        bb_report_warn(
+            report,
+            "%s: %zu of the unknown codes fit a known species, but other trees too. Give --species a "
+            "table with the header code,like and those of these rows that are right:%s",
+            source, hinted, hints->str);
     }
 }
 
@@ -211,8 +212,8 @@ static bb_status settle(bb_db *db, bb_column column, const char *fallback, GPtrA
         const bool is_other_number = !is_fia_column && bb_table_number(name->text, &(double){0});
         name->id = species_of(&names, name->text);
         if (is_other_number && name->id <= bb_builtin_species_count()) name->id = 0;
-        name->is_by_initials =
-            name->id && !look_up(names.whole, name->text) && look_up(names.initials, name->text);
+        const GArray *hinted = look_up(names.initials, name->text);
+        name->hinted_id = hinted ? g_array_index(hinted, int, 0) : 0;
         if (!name->id) name->group_id = group_of(&names, name->text, is_fia_column);
     }
     const int usual =

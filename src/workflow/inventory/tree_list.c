@@ -9,7 +9,7 @@
 
 #define SMALLEST_DBH_CM 1.0f
 
-// Height over diameter, in the usual tree of 10 cm or more. Beyond these a unit is wrong.
+// Height over diameter, in the usual tree of 10 m or more. Beyond these a unit is wrong.
 #define LEAST_SLENDERNESS 15
 #define MOST_SLENDERNESS 170
 
@@ -33,22 +33,26 @@ void bb_complete_tree(bb_tree *tree) {
 
 typedef enum { ALIVE, DEAD, GONE, UNCLEAR } fate;
 
-static bool is_among(const char *word, const char *words) {
-    g_auto(GStrv) all = g_strsplit(words, " ", -1);
-    return g_strv_contains((const char *const *)all, word);
-}
+#define IS_AMONG(word, ...) g_strv_contains((const char *[]){__VA_ARGS__, NULL}, word)
 
 // Numbers mean something only under the Forest Inventory and Analysis's own name, or in a column `dead`.
 static fate fate_of(bb_column column, size_t row) {
-    if (!bb_record_text(column, row)) return ALIVE;
-    g_autofree char *word = bb_bare_name(bb_record_text(column, row));
-    if (column.kind == BB_COLUMN_DEAD)
-        return is_among(word, "0 false no n f") ? ALIVE : is_among(word, "1 true yes y t x") ? DEAD : UNCLEAR;
-    if (g_str_equal(bb_column_key(column), "statuscd"))
-        return g_str_equal(word, "1") ? ALIVE : g_str_equal(word, "2") ? DEAD : GONE;
-    if (is_among(word, "a l alive live living healthy loststem")) return ALIVE;
-    if (is_among(word, "d dead deadtree snag standingdead")) return DEAD;
-    return is_among(word, "cut removed felled stump gone") ? GONE : UNCLEAR;
+    const char *text = bb_record_text(column, row);
+    if (!text) return ALIVE;
+    double number;
+    if (bb_table_number(text, &number)) {
+        if (column.kind == BB_COLUMN_DEAD) return number == 0 ? ALIVE : number == 1 ? DEAD : UNCLEAR;
+        if (!g_str_equal(bb_column_key(column), "statuscd")) return UNCLEAR;
+        return number == 1 ? ALIVE : number == 2 ? DEAD : number == 0 || number == 3 ? GONE : UNCLEAR;
+    }
+    g_autofree char *word = bb_bare_name(text);
+    if (column.kind == BB_COLUMN_DEAD) {
+        if (IS_AMONG(word, "false", "no", "n", "f")) return ALIVE;
+        return IS_AMONG(word, "true", "yes", "y", "t", "x") ? DEAD : UNCLEAR;
+    }
+    if (IS_AMONG(word, "a", "l", "alive", "live", "living", "healthy", "loststem")) return ALIVE;
+    if (IS_AMONG(word, "d", "dead", "deadtree", "snag", "standingdead")) return DEAD;
+    return IS_AMONG(word, "cut", "removed", "felled", "stump", "gone") ? GONE : UNCLEAR;
 }
 
 // `ratio` is the crown's share of the height, which may not be known yet; NAN for none.
@@ -64,7 +68,7 @@ static bb_status read_row(const bb_column *columns, size_t row, bb_tree *tree, f
         status = bb_record_number(columns[sizes[n].kind], row, 0, sizes[n].most, &read[sizes[n].kind], err);
     if (status != BB_OK) return status;
     const bb_column state = columns[bb_has(columns[BB_COLUMN_DEAD]) ? BB_COLUMN_DEAD : BB_COLUMN_STATUS];
-    const fate found = fate_of(state, row);
+    const fate found = fate_of(columns[BB_COLUMN_STATUS], row) == GONE ? GONE : fate_of(state, row);
     tree->dbh_cm = (float)fmax(read[BB_COLUMN_DBH], 0);
     tree->height_m = (float)fmax(read[BB_COLUMN_HEIGHT], 0);
     tree->crown_base_m = (float)read[BB_COLUMN_BASE];

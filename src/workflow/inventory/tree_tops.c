@@ -137,12 +137,29 @@ static bb_status check_heights(const finder *own, const char *name, bool is_whol
                          LEAST_HEIGHT_M);
 }
 
+static bb_status check_unit(const bb_raster *model, json_t *report, bb_error *err) {
+    const bb_raster_tile *tile = &model->tiles[0];
+    bool is_feet = false;
+    g_autofree char *hint = bb_band_hint_against_metres(tile->band, tile->path, model->kind, &is_feet);
+    if (hint) {
+        return bb_fail(
+            err, BB_BAD_INPUT,
+            "%s may have its heights in %s, as %s; %s, or add --height-units m if they are in metres",
+            model->name, is_feet ? "feet" : "another unit than metres", hint,
+            is_feet ? "add --height-units ft" : "convert them");
+    }
+    bb_report_assume(report, "The heights of %s were taken as metres (--height-units).", model->name);
+    return BB_OK;
+}
+
 bb_status bb_find_tree_tops(const bb_import_def *def, const bb_landscape *map, bb_inventory_files *files,
                             json_t *report, bb_error *err) {
     bb_raster model = {.kind = BB_LAYER_ELEVATION};
     bb_grid ground = {0};
     bb_status status = bb_raster_add_file(&model, def->inventory.canopy_model, def->source_crs, err);
     if (status == BB_OK) status = find_ground(&model, map, &ground, err);
+    if (status == BB_OK && def->inventory.height_units == BB_DEM_DEFAULT)
+        status = check_unit(&model, report, err);
     const size_t pixels = (size_t)(BLOCK + 2 * RIM) * (BLOCK + 2 * RIM);
     finder own = {map,
                   files,
@@ -153,9 +170,6 @@ bb_status bb_find_tree_tops(const bb_import_def *def, const bb_landscape *map, b
                   INFINITY,
                   -INFINITY};
     files->under_model = g_new0(uint8_t, bb_grid_cells(map->grid));
-    if (def->inventory.height_units == BB_DEM_DEFAULT)
-        bb_report_assume(report, "The heights of %s were taken as metres (--height-units).",
-                         def->inventory.canopy_model);
     for (int row = 0; row < ground.ny && status == BB_OK; row += BLOCK) {
         for (int column = 0; column < ground.nx && status == BB_OK; column += BLOCK) {
             own.grid =
