@@ -62,6 +62,19 @@ def test_the_wedges_of_a_reprojected_dem_are_masked_and_leave_no_cliff(backburn,
     assert max(np.abs(np.diff(elevation, axis=axis)).max() for axis in (0, 1)) < 12  # twice the plane's step
 
 
+def test_missing_ground_is_warned_of_but_not_the_corners_of_a_turned_map(backburn):
+    write("dem.tif", plane(SHAPE))
+    write("fuel.tif", GRASS)
+    turned = import_pair(backburn, "--crs=+proj=omerc +lat_0=37 +lonc=-117 +alpha=1 +gamma=30 +datum=WGS84")
+    assert turned["masked_cells"] > GRASS.size / 2 and turned["warnings"] == []
+    for void in (np.s_[:15, :20], np.s_[:, :10], np.s_[5:25, 12:27]):  # a tile, a side, a hole
+        fuel = GRASS.copy()
+        fuel[void] = -9999
+        write("fuel.tif", fuel)
+        (warning,) = import_pair(backburn, "--replace")["warnings"]
+        assert warning.startswith("25% of the grid (27 ha) lacks data in fuel.tif,")
+
+
 def test_a_shore_at_zero_is_ground_and_a_wide_void_is_not(backburn):
     dem = np.maximum(np.indices((60, 60))[1] - 5, 0) * 2.0
     dem[10:50, 15:55] = np.nan

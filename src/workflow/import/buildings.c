@@ -140,7 +140,7 @@ static bb_status read_buildings(bb_import_job *job, json_t *part, bb_error *err)
     bb_status status =
         bb_features_read_near(def->buildings, def->source_crs, job->land.crs_wkt, &map, &features, err);
     if (status == BB_OK) status = add_features(job, &from, &features, err);
-    report_reading(&from, &features, part);
+    if (status == BB_OK) report_reading(&from, &features, part);
     g_free(from.first_unread);
     if (status != BB_OK) return status;
     if (job->buildings->len == 0) {

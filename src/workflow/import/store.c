@@ -9,6 +9,45 @@
 
 enum { FOREST_SEED = 1 };
 
+// Reprojecting, here or by a file's maker, turns a rectangle on its grid. That leaves the ends of rows empty,
+// and equally so on the opposite side. No other file would fill those, so they are not counted.
+static size_t count_gaps(const bb_landscape *land) {
+    const size_t cells = bb_grid_cells(land->grid), nx = land->grid.nx;
+    size_t gaps = 0;
+    for (size_t start = 0; start < cells; start += nx) {
+        size_t first = start, end = start + nx;
+        while (first < end && land->fuel[first] == BB_FUEL_OFF_MAP) first++;
+        while (end > first && land->fuel[end - 1] == BB_FUEL_OFF_MAP) end--;
+        for (size_t cell = start; cell < start + nx; cell++) {
+            gaps += land->fuel[cell] == BB_FUEL_OFF_MAP &&
+                    ((cell >= first && cell < end) || land->fuel[cells - 1 - cell] != BB_FUEL_OFF_MAP);
+        }
+    }
+    return gaps;
+}
+
+static void warn_of_gaps(bb_import_job *job, size_t gaps, size_t wanted) {
+    if (gaps <= wanted / 10) return;
+    g_autoptr(GString) files = g_string_new(NULL);
+    const json_t *layers = json_object_get(job->report, "layers");
+    const char *last = NULL;
+    for (size_t n = 0; n < json_array_size(layers); n++) {
+        const json_t *layer = json_array_get(layers, n);
+        const char *source = bb_text_in(layer, "source");
+        // A separate canopy layer takes nothing off the map.
+        const bool masks = !g_str_has_prefix(bb_text_in(layer, "layer"), "canopy") ||
+                           (job->landscape_is_stack && !job->def->canopy_cover);
+        if (!masks || bb_number_in(layer, "no_data_cells") == 0 || g_strcmp0(last, source) == 0) continue;
+        g_string_append_printf(files, "%s%s", last ? " or " : "", source);
+        last = source;
+    }
+    bb_report_warn(job->report,
+                   "%.0f%% of the %s (%.0f ha) lacks data in %s, so it is off the map and fire stops there. "
+                   "If that is land, give files that cover it.",
+                   100.0 * (double)gaps / (double)wanted, job->def->area ? "area" : "grid",
+                   bb_import_hectares(job, gaps), files->str);
+}
+
 static void report_map(bb_import_job *job) {
     const bb_landscape *land = &job->land;
     float lowest_m = INFINITY, highest_m = -INFINITY;
@@ -24,13 +63,7 @@ static void report_map(bb_import_job *job) {
     json_object_set_new(job->report, "lowest_m", bb_json_number(lowest_m, 1));
     json_object_set_new(job->report, "highest_m", bb_json_number(highest_m, 1));
     json_object_set_new(job->report, "masked_cells", json_integer((json_int_t)masked));
-    // Less than this is usual: the corners that reprojecting leaves.
-    if (masked <= wanted / 10) return;
-    bb_report_warn(
-        job->report,
-        "%.0f%% of the %s (%.0f ha) lacks data in some layer, so it is off the map and fire stops there.",
-        100.0 * (double)masked / (double)wanted, job->def->area ? "area" : "grid",
-        bb_import_hectares(job, masked));
+    warn_of_gaps(job, job->def->area ? masked : count_gaps(land), wanted);
 }
 
 static void report_stands(bb_import_job *job, const bb_stand_table *stands) {

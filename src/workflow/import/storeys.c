@@ -105,7 +105,7 @@ bb_status bb_import_storeys_from_surface(bb_import_job *job, json_t *part, bb_er
     g_autoptr(GList) lists = g_hash_table_get_values(blocks);
     g_autoptr(GArray) roofs_m = g_array_new(FALSE, FALSE, sizeof(double));
     for (const GList *rows = lists; status == BB_OK && rows; rows = rows->next) {
-        status = bb_report_progress(def->progress, "Measuring the roofs",
+        status = bb_report_progress(def->progress, "measuring the roofs",
                                     (double)roofs_m->len / job->buildings->len, err);
         if (status == BB_OK) status = measure_block(job, &surface, unit->to_si, rows->data, roofs_m, err);
     }
