@@ -37,6 +37,8 @@ SAME_WEATHER = {
     f"8/21/16 12:00 PM,{18 / MPH_AT_20_FT},270,86,20%\n8/21/16 1:00:00 PM,{36 / MPH_AT_20_FT},180,77,40%\n",
     "named.csv": HEADER + '21-Aug-16 12:00,18,270,30,20\n"Aug 21, 2016 13:00",36,180,25,40\n',
     "parts.csv": "yr,mth,day,hour,ws_kph,wd,tmp,rh\n2016,8,21,12,18,270,30,20\n2016,8,21,13,36,180,25,40\n",
+    "padded.csv": "date,hour,ws_kph,wd,tmp,rh\n"
+    "2016-08-21 00:00:00,12,18,270,30,20\n2016-08-21 00:00:00,13,36,180,25,40\n",
     "utc.csv": HEADER + "2016-08-21T20:00:00Z,18,270,30,20\n2016-08-21T23:00+02:00,36,180,25,40\n",
     "utc_column.csv": HEADER.replace("time", "Time (UTC)")
     + "201608212000,18,270,30,20\n201608212100,36,180,25,40\n",
@@ -69,6 +71,10 @@ def test_every_spelling_of_a_record_gives_the_same_weather(runs, name):
         ("a.csv", HEADER + FIRST + SECOND.replace(",36,", ",gusty,"), "line 3: the wind 'gusty'"),
         ("a.csv", HEADER + FIRST.replace(",30,", ",86,") + SECOND, "temperature of 86 C is implausible"),
         ("a.csv", HEADER + FIRST.replace(",20\n", ",0.2\n"), "not as a fraction"),
+        ("a.csv", "time,ws_kph,wd,cloud\n2016-08-21 12:00,18,270,0.75\n", "cloud cover of at most 0.75"),
+        ("a.csv", "time;ws_kph;wd\n45505,5417;18;270\n", "serial number; format those cells"),
+        ("a.csv", "date,time,ws_kph,wd\n45505,13:00,18,270\n", "serial number"),
+        ("a.csv", "date,time,ws_kph,wd\n2016-08-21,0.5,18,270\n", "serial number"),
         ("a.csv", HEADER + FIRST, "from 2016-08-21T12:00-08:00 to 2016-08-21T13:00-08:00"),
         ("a.csv", HEADER + ",km/h,deg,C,%\n" + FIRST, "a row of units"),
         ("a.csv", HEADER, "no rows"),

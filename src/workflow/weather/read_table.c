@@ -125,15 +125,28 @@ static const char *cell_starting(const sheet *read, guint row, const char *prefi
     return "";
 }
 
+// Where a date ends in a time of 00:00, as spreadsheets and databases pad it; NULL if it does not.
+static const char *midnight_in(const char *date) {
+    static const char *const endings[] = {" 0:00", " 00:00", " 0:00:00", " 00:00:00", "T00:00:00"};
+    for (size_t n = 0; n < G_N_ELEMENTS(endings); n++)
+        if (g_str_has_suffix(date, endings[n])) return date + strlen(date) - strlen(endings[n]);
+    return NULL;
+}
+
 // Each row's date and time as one text.
 static GStrv list_times(const sheet *read) {
     bool is_hhmm = false;  // so that 30 is half past midnight
-    for (guint i = 0; i < read->table.rows->len; i++) is_hhmm |= bb_word_number(cell(read, i, TIME)) >= 100;
+    bool is_padded = read->columns[TIME].name;
+    for (guint i = 0; i < read->table.rows->len; i++) {
+        is_hhmm |= bb_word_number(cell(read, i, TIME)) >= 100;
+        is_padded &= midnight_in(cell(read, i, DATE)) != NULL;
+    }
     g_autoptr(GStrvBuilder) times = g_strv_builder_new();
     for (guint i = 0; i < read->table.rows->len; i++) {
         g_autoptr(GString) text = g_string_new(cell(read, i, DATE));
         const char *time = cell(read, i, TIME);
         const double number = bb_word_number(time);
+        if (is_padded) g_string_truncate(text, midnight_in(text->str) - text->str);
         // A full date may stand beside columns of its parts.
         if (strchr(text->str, ':')) time = "";
         if (!text->len && read->columns[YEAR].name && strlen(time) < strlen("20160801 13"))
@@ -163,6 +176,23 @@ static GArray *date_rows(const sheet *read, GStrv times, bb_date_order order) {
     return rows;
 }
 
+// A spreadsheet keeps a date as days, and a time as a share of one. They are not read: its days count from
+// 1900 or from 1904, and the file does not say which.
+static bb_status refuse_time(const sheet *read, guint row, const char *text, bb_error *err) {
+    const double date = bb_word_number(cell(read, row, DATE)), time = bb_word_number(cell(read, row, TIME)),
+                 days = read->columns[DATE].name ? date : time;
+    if ((days >= 10000 && days < 100000) || (time > 0 && time < 1)) {
+        return bb_fail(
+            err, BB_BAD_INPUT,
+            "%s, line %d: '%s' has a date or a time as a spreadsheet's serial number; format those cells "
+            "there as dates and times, such as 2016-08-01 13:00, and save the file again",
+            read->path, ROW(row)->number, text);
+    }
+    return bb_fail(err, BB_BAD_INPUT,
+                   "%s, line %d: '%s' is not a date and time; write it as 2016-08-01 13:00", read->path,
+                   ROW(row)->number, text);
+}
+
 static bb_status read_times(const sheet *read, GArray **rows, bb_error *err) {
     g_auto(GStrv) times = list_times(read);
     const guint count = read->table.rows->len;
@@ -183,11 +213,7 @@ static bb_status read_times(const sheet *read, GArray **rows, bb_error *err) {
                        "as in wind_km_h",
                        read->path, ROW(0)->number);
     }
-    if ((*rows)->len < count) {
-        return bb_fail(err, BB_BAD_INPUT,
-                       "%s, line %d: '%s' is not a date and time; write it as 2016-08-01 13:00", read->path,
-                       ROW((*rows)->len)->number, times[(*rows)->len]);
-    }
+    if ((*rows)->len < count) return refuse_time(read, (*rows)->len, times[(*rows)->len], err);
     for (guint i = 0; day_first->len == month_first->len && i < count; i++) {
         if (g_array_index(day_first, bb_weather_row, i).stamp.local_s ==
             g_array_index(month_first, bb_weather_row, i).stamp.local_s)

@@ -152,14 +152,18 @@ static void note_missing(json_t *report, const char *path, GArray *rows, bb_quan
                         bb_quantity_name(quantity), missing, taken_as);
 }
 
-static bb_status check_percent(const char *path, GArray *rows, bb_error *err) {
+// A sky may be clear throughout, or show a whole 1%.
+static bb_status check_percent(const char *path, GArray *rows, bb_quantity quantity, bb_error *err) {
     double highest_pct = NAN;
-    for (guint i = 0; i < rows->len; i++) highest_pct = fmax(highest_pct, ROW(i).values[BB_HUMIDITY_PCT]);
-    if (!(highest_pct <= 1)) return BB_OK;
-    return bb_fail(
-        err, BB_BAD_INPUT,
-        "%s: a humidity of at most %g throughout is implausible; give it in percent, not as a fraction", path,
-        highest_pct);
+    bool is_whole = true;
+    for (guint i = 0; i < rows->len; i++) {
+        highest_pct = fmax(highest_pct, ROW(i).values[quantity]);
+        is_whole &= !(fmod(ROW(i).values[quantity], 1) > 0);
+    }
+    if (!(highest_pct <= 1) || (quantity == BB_CLOUD_PCT && is_whole)) return BB_OK;
+    return bb_fail(err, BB_BAD_INPUT,
+                   "%s: a %s of at most %g throughout is implausible; give it in percent, not as a fraction",
+                   path, bb_quantity_name(quantity), highest_pct);
 }
 
 bb_status bb_record_add_rows(bb_weather_record *record, const char *path, GArray *rows, bb_error *err) {
@@ -169,7 +173,8 @@ bb_status bb_record_add_rows(bb_weather_record *record, const char *path, GArray
     g_clear_pointer(&record->file_zone, g_time_zone_unref);
     record->file_zone = zone_of_rows(record, path, rows);
     set_instants(record->file_zone, rows);
-    bb_status status = check_percent(path, rows, err);
+    bb_status status = check_percent(path, rows, BB_HUMIDITY_PCT, err);
+    if (status == BB_OK) status = check_percent(path, rows, BB_CLOUD_PCT, err);
     if (status == BB_OK) status = put_in_order(record, path, rows, err);
     if (status != BB_OK) return status;
     if (isnan(record->near_s)) record->near_s = ROW(0).time_s;
