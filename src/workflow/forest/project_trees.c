@@ -154,13 +154,11 @@ static bb_status list_unstored(bb_db *db, const uint8_t *wanted, GArray *ids, bb
     const bb_plot_grid plots = bb_db_plot_grid(db);
     g_autofree uint8_t *stored = NULL;
     const bb_status status = bb_db_read_stored_plots(db, &stored, err);
-    *extent = (bb_extent){INFINITY, INFINITY, -INFINITY, -INFINITY};
+    *extent = bb_no_extent();
     for (int32_t id = 1; id <= plots.nx * plots.ny && status == BB_OK; id++) {
         if (!wanted[id - 1] || stored[id - 1]) continue;
         g_array_append_val(ids, id);
-        const bb_extent plot = bb_plot_extent(plots, id);
-        *extent = (bb_extent){fmin(extent->west_m, plot.west_m), fmin(extent->south_m, plot.south_m),
-                              fmax(extent->east_m, plot.east_m), fmax(extent->north_m, plot.north_m)};
+        *extent = bb_extent_joined(*extent, bb_plot_extent(plots, id));
     }
     return status;
 }

@@ -249,7 +249,8 @@ static bb_status call(const char *command, const char *folder, int years, int fi
             g_spawn_check_wait_status(ending, &fault))
             return BB_OK;
     }
-    const char *tail = said ? g_strchomp(said) + MAX(strlen(said), 400) - 400 : "";
+    const size_t length = said ? strlen(g_strchomp(said)) : 0;
+    const char *tail = said ? said + MAX(length, 400) - 400 : "";
     return bb_fail(err, BB_BAD_INPUT, "the growth model '%.200s' failed (%s), and nothing was changed%s%s",
                    command, fault->message, *tail ? ". It said: " : "", tail);
 }
