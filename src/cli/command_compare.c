@@ -5,18 +5,7 @@
 #include "src/cli/commands.h"
 #include "src/cli/fire_options.h"
 #include "src/cli/print_comparison.h"
-
-// At commas. A name that holds one is written with a backslash before it.
-static GStrv split_names(const char *text) {
-    GStrv names = g_regex_split_simple("(?<!\\\\),", text, G_REGEX_RAW, 0);
-    for (char **name = names; *name; name++) {
-        GString *plain = g_string_new(g_strstrip(*name));
-        g_string_replace(plain, "\\,", ",", 0);
-        g_free(*name);
-        *name = g_string_free(plain, FALSE);
-    }
-    return names;
-}
+#include "src/cli/values.h"
 
 static bb_status run(cli_call *call, char **report, bb_error *err) {
     bb_compare_def def = bb_default_compare_def();
@@ -43,7 +32,7 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
     if (status == BB_OK) status = cli_read_asset_distance(distance, &def.asset_distance_m, err);
     if (status == BB_OK) status = cli_cluster_join(&def.cluster, err);
     if (status != BB_OK) return status;
-    g_auto(GStrv) names = plans ? split_names(plans) : NULL;
+    g_auto(GStrv) names = plans ? cli_split_names(plans) : NULL;
     def.plans = (const char *const *)names;
     def.project = cli_argument(call, 0);
     def.progress = cli_progress(call);

@@ -151,3 +151,14 @@ bb_status cli_read_value(const cli_option *option, const char *text, bb_error *e
     }
     g_assert_not_reached();
 }
+
+char **cli_split_names(const char *text) {
+    GStrv names = g_regex_split_simple("(?<!\\\\),", text, G_REGEX_RAW, 0);
+    for (char **name = names; *name; name++) {
+        GString *plain = g_string_new(g_strstrip(*name));
+        g_string_replace(plain, "\\,", ",", 0);
+        g_free(*name);
+        *name = g_string_free(plain, FALSE);
+    }
+    return names;
+}

@@ -10,4 +10,7 @@ bb_status cli_read_value(const cli_option *option, const char *text, bb_error *e
 // True if `text` is exactly `count` finite numbers with commas between them.
 bool cli_read_numbers(const char *text, double *numbers, int count);
 
+// At commas. A name that holds one is written with a backslash before it. Release them with g_strfreev.
+char **cli_split_names(const char *text);
+
 #endif

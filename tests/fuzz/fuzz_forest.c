@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "db/connection.h"
+#include "db/forest.h"
 #include "db/sites.h"
 #include "gis/crs.h"
 #include "src/forest/plots.h"
@@ -23,24 +24,28 @@ static void close_project(void) {
 }
 
 // Its south-west corner is at 0, 0, in degrees and in metres.
+static bb_woodland new_woodland(void) {
+    bb_woodland wood = {.land = scene_land(4, 4, 10, (scene_canopy){BB_SPECIES_CONIFER, 0.3f, 16, 2, 0.1f})};
+    wood.land.grid.west_m = 0, wood.land.grid.north_m = 40;
+    const bb_stand_table table = scene_stands(&wood.land);
+    wood.land.stands = table.stands, wood.land.stand_count = table.count;
+    wood.plots = bb_plot_grid_for(wood.land.grid, 1);
+    return wood;
+}
+
 static void open_project(void) {
     if (project) return;
     const char *path = fuzz_path("site.gpkg");
-    bb_landscape land = scene_land(4, 4, 10, (scene_canopy){BB_SPECIES_CONIFER, 0.3f, 16, 2, 0.1f});
-    land.grid.west_m = 0, land.grid.north_m = 40;
+    g_auto(bb_woodland) wood = new_woodland();
     g_auto(OGRSpatialReferenceH) crs = NULL;
     SUCCEEDS(bb_crs_parse("+proj=tmerc +datum=WGS84", &crs, &fuzz_error));
-    land.crs_wkt = bb_crs_to_wkt(crs);
-    bb_stand_table table = scene_stands(&land);
-    const bb_db_contents contents = {
-        &land,        bb_species_by_id(1), bb_builtin_species_count(),
-        table.stands, table.count,         .plots = bb_plot_grid_for(land.grid, 1)};
+    wood.land.crs_wkt = bb_crs_to_wkt(crs);
+    const bb_db_contents contents = {&wood.land,       bb_species_by_id(1),   bb_builtin_species_count(),
+                                     wood.land.stands, wood.land.stand_count, .plots = wood.plots};
     g_autoptr(bb_db) made = NULL;
     SUCCEEDS(bb_db_create(path, &contents, &made, &fuzz_error));
     SUCCEEDS(bb_db_commit(made, &fuzz_error));
     g_clear_pointer(&made, bb_db_close);
-    bb_stand_table_free(&table);
-    bb_landscape_free(&land);
     SUCCEEDS(bb_db_open(path, BB_DB_WRITE, &project, &fuzz_error));
     FUZZ_REQUIRE(atexit(close_project) == 0);
 }
@@ -111,7 +116,14 @@ static bb_status change_forest(const bb_import_def *def, const bb_inventory_file
     bb_status status = bb_project_read_species(project, err);
     if (status == BB_OK && def->inventory.species)
         status = bb_species_table_store(project, def->inventory.species, &files->species, report, err);
-    if (status == BB_OK) status = bb_woodland_read(project, false, &wood, err);
+    // Reading the rasters back is slow, and only new species can change what they give.
+    if (def->inventory.species) {
+        if (status == BB_OK) status = bb_woodland_read(project, false, &wood, err);
+    } else {
+        wood = new_woodland();
+        wood.land.crs_wkt = strdup(bb_db_crs_wkt(project));
+        SUCCEEDS(bb_db_read_stored_plots(project, &wood.stored, &fuzz_error));
+    }
     g_ptr_array_set_size(names, (int)wood.land.stand_count);
     if (status == BB_OK && def->inventory.stands) status = bb_inventory_add_stands(&inventory, report, err);
     if (status == BB_OK && def->inventory.trees) status = bb_inventory_add_trees(&inventory, report, err);

@@ -1,11 +1,15 @@
-// Short texts: the command line, a plan's actions, and the tags of roads, water and buildings.
+// Short texts: the command line, a plan's actions, the tags of roads, water and buildings, and the names of
+// bands.
 #include <string.h>
 
+#include "gis/bands.h"
 #include "gis/perimeter_copies.h"
 #include "src/cli/call.h"
 #include "src/cli/fire_options.h"
+#include "src/cli/values.h"
 #include "src/workflow/common/report.h"
 #include "src/workflow/import/barrier_tags.h"
+#include "src/workflow/optimize/search.h"
 #include "src/workflow/plan/rules.h"
 #include "src/workflow/scene/barriers.h"
 #include "src/workflow/scene/building_tags.h"
@@ -62,12 +66,57 @@ static bool reads_tags(char **lines) {
     return is_read || tagged.storeys;
 }
 
+// Written out again with their commas escaped, the names of --plans must come back the same.
+static void check_names(const char *text) {
+    g_auto(GStrv) names = cli_split_names(text);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (char **name = names; *name; name++) {
+        g_autoptr(GString) escaped = g_string_new(*name);
+        g_string_replace(escaped, ",", "\\,", 0);
+        g_string_append_printf(list, "%s%s ", name == names ? "" : ",", escaped->str);
+    }
+    g_auto(GStrv) again = cli_split_names(list->str);
+    FUZZ_REQUIRE(g_strv_equal((const char *const *)names, (const char *const *)again));
+}
+
+static bool reads_anchors(const char *text) {
+    unsigned anchors = 0;
+    if (!fuzz_accepts(bb_read_anchors(text, &anchors, &fuzz_error))) return false;
+    FUZZ_REQUIRE(anchors != 0);
+    return true;
+}
+
+// Each line is a band's NAME or NAME=UNIT.
+static bool reads_bands(char **lines) {
+    const int count = (int)MIN(g_strv_length(lines), 10);
+    g_auto(GDALDatasetH) file = GDALCreate(GDALGetDriverByName("MEM"), "", 1, 1, count, GDT_Byte, NULL);
+    for (int n = 0; n < count; n++) {
+        GDALRasterBandH band = GDALGetRasterBand(file, n + 1);
+        char *unit = strchr(lines[n], '=');
+        if (unit) *unit++ = '\0';
+        GDALSetDescription(band, lines[n]);
+        GDALSetRasterUnitType(band, unit ? unit : "");
+        g_free(bb_band_hint_against_metres(band, lines[n], BB_LAYER_ELEVATION, &(bool){false}));
+    }
+    int cover = 0;
+    if (fuzz_accepts(bb_band_of_file(file, "stack.tif", BB_LAYER_LAND_COVER, &cover, &fuzz_error)))
+        FUZZ_REQUIRE(fuzz_within(cover, 1, count));
+    bb_stack stack;
+    if (!fuzz_accepts(bb_bands_of_stack(file, "stack.tif", &stack, &fuzz_error))) return false;
+    for (int kind = 0; kind < BB_LAYER_KINDS; kind++)
+        FUZZ_REQUIRE(fuzz_within(stack.band[kind], kind <= BB_LAYER_FUEL, count));
+    return true;
+}
+
 bool fuzz_words(const char *bytes, G_GNUC_UNUSED size_t size) {
     g_autofree char *text = g_strchomp(g_strdup(bytes));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     if (!lines[0]) return false;
+    if (g_str_equal(lines[0], "bands")) return reads_bands(lines + 1);  // slow, so only when asked
+    check_names(text);
     fuzz_accepts(bb_plan_check_name(lines[0], &fuzz_error));
     return reads_command(lines, true) + reads_command(lines, false) + reads_tags(lines) +
+           reads_anchors(text) +
            fuzz_accepts(bb_plan_read_actions(text, "the plan", &(unsigned){0}, &fuzz_error)) +
            fuzz_accepts(bb_perimeter_formats_check(text, &fuzz_error));
 }

@@ -132,7 +132,7 @@ bb_status bb_search_read_candidates(bb_plan_search *search, bb_error *err) {
     return (search->def->plan.source ? read_users : try_sample_line)(search, err);
 }
 
-static bb_status read_anchors(const char *text, unsigned *anchors, bb_error *err) {
+bb_status bb_read_anchors(const char *text, unsigned *anchors, bb_error *err) {
     static const struct {
         const char *name;
         bb_anchor_kind kind;
@@ -192,7 +192,7 @@ bb_status bb_search_survey_ground(bb_plan_search *search, bb_error *err) {
                               .excluded = excluded,
                               .barriers = &untreated->ground.ground.barriers,
                               .kind_of_barrier = kinds};
-    bb_status status = excluded ? read_anchors(search->def->anchors, &def.anchors, err)
+    bb_status status = excluded ? bb_read_anchors(search->def->anchors, &def.anchors, err)
                                 : bb_out_of_memory(err, "the search");
     search->has_open_ends = def.anchors & 1U << BB_OPEN_END;
     if (status == BB_OK) status = mark_excluded(search, excluded, err);

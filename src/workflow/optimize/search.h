@@ -67,6 +67,9 @@ static inline bb_measure bb_aim_of(const bb_plan_search *search) {
 // Checks the treatment of proposed lines, or reads the user's candidates.
 bb_status bb_search_read_candidates(bb_plan_search *search, bb_error *err);
 
+// The text of --anchors, or NULL, as a bit for each bb_anchor_kind.
+bb_status bb_read_anchors(const char *text, unsigned *anchors, bb_error *err);
+
 // Once the flows have their nodes.
 bb_status bb_search_survey_ground(bb_plan_search *search, bb_error *err);
 
