@@ -245,6 +245,7 @@ static bool follow_weather(bb_cell_fire *fire) {
         fire->wind = bb_wind_field_of(&fire->def.weather.periods[period], fire->def.wind_of_east,
                                       fire->def.wind_of_south, fire->field.map->grid);
         for (size_t n = 0; n < fire->active.count; n++) feel_wind(fire, &fire->active.items[n]);
+        for (size_t n = 0; n < fire->lit.count; n++) feel_wind(fire, &fire->lit.items[n]);
     }
     return !fire->def.weather.periods[period].paused;
 }

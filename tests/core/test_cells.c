@@ -57,6 +57,25 @@ static void calm_fires_are_circles_at_three_speeds(void) {
     CHECK(speeds_m_min[0] > 1.3 * speeds_m_min[1] && speeds_m_min[1] > 1.3 * speeds_m_min[2]);
 }
 
+static void a_turn_of_the_wind_reaches_the_cells_that_have_only_just_caught(void) {
+    plain *p = small_plain(GRASS, 30, 90);
+    p->periods[1] = weather_of(30, 270);
+    p->periods[1].start_s = 600;
+    p->fire.weather.count = 2;
+    bb_fuel_map map;
+    bb_cell_fire fire;
+    bb_crews none = {0};
+    REQUIRE(bb_fuel_map_init(&map, &p->land, NULL) == BB_OK);
+    REQUIRE(bb_cell_fire_init(&fire, &map, NULL) && bb_crews_begin(&none, NULL));
+    bb_cell_fire_begin(&fire, &p->fire, &none, NULL);
+    bb_cell_fire_kindle(&fire, (bb_kindling){.at_m = {100, 3 * MIDDLE}}, 0);
+    while (fire.steps < 600) bb_cell_fire_step(&fire);
+    CHECK(fire.lit.count > 0);
+    bb_cell_fire_step(&fire);
+    for (size_t n = 0; n < fire.active.count; n++) CHECK_NEAR(fire.active.items[n].downwind.x, -1, 1e-5);
+    bb_cell_fire_free(&fire);
+}
+
 static void fire_runs_uphill_and_downwind(void) {
     double calm_m[16], radii_m[16];
     measure_radii(small_plain(GRASS, 0, 0), 600, calm_m);
@@ -113,6 +132,7 @@ static void a_seed_decides_the_fire(void) {
 int main(void) {
     RUN(the_chance_of_spread_is_algorithm_12s());
     RUN(calm_fires_are_circles_at_three_speeds());
+    RUN(a_turn_of_the_wind_reaches_the_cells_that_have_only_just_caught());
     RUN(fire_runs_uphill_and_downwind());
     RUN(a_narrow_river_is_crossed_and_a_wide_one_not());
     RUN(flames_cross_a_barrier_unless_told_not_to());
