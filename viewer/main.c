@@ -141,8 +141,8 @@ static const cli_command view_command = {
     .summary = CLI_VIEW_SUMMARY,
     .details =
         "The window shows its keys. The fire's flags are those of `run`, but none is needed: the wind is\n"
-        "then 20 km/h from 270, for 6 h (coupled: 30 min). Only saving a plan changes the project.\n"
-        "Defaults are in brackets.",
+        "then 20 km/h from 270, for 6 h (cells: 2 h; coupled: 30 min). Only saving a plan changes the\n"
+        "project. Defaults are in brackets.",
     .example = "backburn view forest.gpkg --plan baseline --plan ridge --wind 30km/h --wind-from 270\n"
                "backburn view forest.gpkg --replay fire --at 90min --screenshot fire.png",
     .run = run,

@@ -227,6 +227,9 @@ def test_draw_calls_do_not_grow_with_the_trees(backburn, site):
         (["--screenshot=a.png", "--plan=nothing"], 1, "line"),
         (["--screenshot=a.png", *["--plan=line"] * 3], 2, "at most 2"),
         (["--screenshot=a.png", "--replay=.", "--plan=line"], 2, "its own plan"),
+        (["--screenshot=a.png", "--replay=.", "--wind=90km/h"], 2, "its own plan"),
+        (["--screenshot=a.png", "--replay="], 2, "--replay needs a value"),
+        (["--screenshot=a.png", "--burn-period=10:00-15:00"], 2, "such as --start"),
         (["--screenshot=a.png", "--replay=."], 1, "summary.json"),
     ],
 )

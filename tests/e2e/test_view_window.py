@@ -292,6 +292,8 @@ def test_page_down_jumps_to_a_year_in_which_the_break_has_regrown(backburn, open
     line = site.vector(tmp_path / "cut.json", "LineString", (-400, -300), (400, -300))
     backburn("plan", site.project, "cut", line, "--width=200")
     backburn("grow", site.project, "--years=30")
+    fires = ["--fires=2", "--duration=5min", "--no-canopy-check", *FIRE[:2]]
+    backburn("compare", site.project, *fires, "--out", tmp_path / "compared")
     camera = FromAbove(site, (0, -300), 1500)
     x, y = map(int, camera.pixel((0, -300)))
 
@@ -299,7 +301,11 @@ def test_page_down_jumps_to_a_year_in_which_the_break_has_regrown(backburn, open
         red, green, _ = picture[y - 15 : y + 15, x - 15 : x + 15].mean(axis=(0, 1))[:3]
         return green > red
 
-    window = open_window(site.project, "--plan=cut", *camera.flags, *FIRE)
+    window = open_window(
+        site.project, "--plan=cut", "--comparison", tmp_path / "compared", *camera.flags, *FIRE
+    )
+    window.save_as("2")  # a name that the comparison does not know
+    window.says("Saved the plan 'cut2'")
     window.keys("Next")
     window.says("Year 30")
     window.shows(is_green)

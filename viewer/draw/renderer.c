@@ -44,6 +44,11 @@ void view_renderer_free(view_renderer *renderer) {
     g_free(renderer);
 }
 
+void view_renderer_forget_scenes(view_renderer *renderer) {
+    g_hash_table_remove_all(renderer->textures);
+    memset(renderer->shadow_versions, 0, sizeof renderer->shadow_versions);
+}
+
 bb_status view_check_card(bb_grid map, int width_px, int height_px, bb_error *err) {
     GLint most_px = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_px);

@@ -10,6 +10,9 @@ typedef struct view_renderer view_renderer;
 view_renderer *view_renderer_new(bool to_memory);
 void view_renderer_free(view_renderer *renderer);
 
+// Before it draws new scenes, whose maps count their versions from the start.
+void view_renderer_forget_scenes(view_renderer *renderer);
+
 // Refuses a map or a picture that is too large for the card.
 bb_status view_check_card(bb_grid map, int width_px, int height_px, bb_error *err);
 

@@ -43,8 +43,13 @@ const char *view_sampler_name(view_unit unit) {
     return units[unit].name;
 }
 
+static void delete_copy(gpointer held) {
+    glDeleteTextures(1, &((copy *)held)->name);
+    g_free(held);
+}
+
 GHashTable *view_textures_new(void) {
-    return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return g_hash_table_new_full(NULL, NULL, NULL, delete_copy);
 }
 
 static GLenum kind_of(view_unit unit) {

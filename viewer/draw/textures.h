@@ -33,7 +33,7 @@ typedef enum {
 
 const char *view_sampler_name(view_unit unit);
 
-// A table of the copies. They go with the context, so free it with g_hash_table_unref.
+// A table of the copies. Free it with g_hash_table_unref, while the context is current.
 GHashTable *view_textures_new(void);
 
 // Copies the map first, if its version is new. An empty one reads as zero.

@@ -1,6 +1,7 @@
 #include "viewer/play/clock.h"
 
 #include "backburn/internal/fail.h"
+#include "gpu/backend/bandwidth.h"
 #include "src/workflow/common/report.h"
 
 // The coupled model is never asked for more than this beyond what it knows, so that a user can still act
@@ -24,6 +25,8 @@ bool view_has_fire(const view_session *session) {
 
 void view_seek(view_session *session, double time_s) {
     session->clock.asked_s = CLAMP(time_s, 0, view_end_s(session));
+    // Now, because an edit may follow before the next tick.
+    session->clock.shown_s = fmin(session->clock.shown_s, session->clock.asked_s);
 }
 
 static double known_until_s(const bb_fire_history *history) {
@@ -33,7 +36,7 @@ static double known_until_s(const bb_fire_history *history) {
 // The last history stays in view until the model has made one for what it was last told.
 static bb_live_news take_news(view_session *session, view_pane *pane) {
     const bb_live_news news = bb_live_fire_news(pane->fire);
-    const double wall_s = (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+    const double wall_s = bb_clock_s();
     pane->busy = news.busy;
     if (pane->failed && news.status == BB_OK) pane->said = (bb_error){""};
     pane->failed = news.status != BB_OK;
@@ -112,7 +115,7 @@ bb_status view_burn_until(view_session *session, double time_s, bb_progress prog
             if (remark_of(pane, &news)) bb_report_warn(report, "%s", pane->said.message);
             known_s = fmin(known_s, pane->known_until_s);
         }
-        status = bb_report_progress(progress, "Burning",
+        status = bb_report_progress(progress, "burning",
                                     wanted_s / fmax(fmin(time_s, view_end_s(session)), 1), err);
     }
     show_what_is_known(session);

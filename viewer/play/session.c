@@ -14,12 +14,20 @@ static int count_of(const char *const *texts) {
     return texts ? (int)g_strv_length((char **)texts) : 0;
 }
 
+static bool describes_fire(const bb_run_def *run) {
+    const bb_weather_def *weather = &run->fire.weather;
+    return run->ignition_count || run->water_drop_count || run->retardant_drop_count ||
+           !isnan(run->fire.duration_s) || !isnan(weather->wind_m_s) || !isnan(weather->wind_from_deg) ||
+           weather->file || weather->wind_grids[0];
+}
+
 static bb_status check_def(const view_def *def, bb_error *err) {
-    const bb_run_def *run = &def->run;
-    if (def->replays &&
-        (def->plans || run->ignition_count || run->water_drop_count || run->retardant_drop_count))
-        return bb_fail(err, BB_BAD_USAGE,
-                       "a replay has its own plan and fire; leave out --plan, --ignite and the drops");
+    if (def->replays && (def->plans || describes_fire(&def->run))) {
+        return bb_fail(
+            err, BB_BAD_USAGE,
+            "a replay has its own plan and fire; leave out --plan, --ignite, --duration, the wind and "
+            "the drops");
+    }
     if (MAX(count_of(def->plans), count_of(def->replays)) > VIEW_MOST_PANES)
         return bb_fail(err, BB_BAD_USAGE, "at most %d plans or replays fit side by side", VIEW_MOST_PANES);
     if (def->quality > VIEW_BEST_QUALITY)

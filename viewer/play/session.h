@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     char *plan;
-    bb_draft *draft, *saved, *opened;
+    bb_draft *draft, *saved;
+    bb_draft *opened;    // the plan as it was compared; NULL once an edit of it has gone to another year
     bb_live_fire *fire;  // NULL in a replay
     bb_replay replay;
     bb_compared_maps compared;

@@ -20,10 +20,17 @@ static bb_status reopen(view_session *session, const view_session *kept, const c
     view_def def = kept->def;
     def.plans = plans;
     def.run.fire.forest = when;
+    def.comparison = NULL;  // its maps are handed on: a plan that was saved since may not be in it
     json_auto_t *repeated = bb_report_new();
     view_session_close(session);
     const bb_status status = view_session_open(&def, session, repeated, err);
     if (status != BB_OK) return status;
+    for (int i = 0; i < session->pane_count; i++) {
+        session->panes[i].compared = kept->panes[i].compared;
+        if (kept->panes[i].draft != kept->panes[i].opened) {
+            g_clear_pointer(&session->panes[i].opened, bb_draft_unref);
+        }
+    }
     session->def = kept->def;
     session->camera = kept->camera;
     session->camera_is_aimed = false;
@@ -58,7 +65,8 @@ bb_status view_jump_years(view_session *session, int step, bool *has_jumped, bb_
     g_autofree char *name = g_strdup(next->name);
     g_auto(GStrv) plans = g_new0(char *, VIEW_MOST_PANES + 1);
     for (int i = 0; i < session->pane_count; i++) plans[i] = g_strdup(session->panes[i].plan);
-    const view_session kept = *session;
+    view_session kept = *session;
+    for (int i = 0; i < session->pane_count; i++) session->panes[i].compared = (bb_compared_maps){0};
     G_GNUC_UNUSED g_autoptr(GArray) events = g_array_ref(kept.events);
     G_GNUC_UNUSED g_autoptr(GPtrArray) messages = g_ptr_array_ref(kept.messages);
     bb_error fault;
@@ -68,5 +76,7 @@ bb_status view_jump_years(view_session *session, int step, bool *has_jumped, bb_
     }
     const bb_status status = reopen(session, &kept, (const char *const *)plans, now, err);
     if (status == BB_OK) view_say(session, "%s", fault.message);
+    for (int i = 0; status != BB_OK && i < kept.pane_count; i++)
+        bb_compared_maps_free(&kept.panes[i].compared);
     return status;
 }

@@ -54,10 +54,13 @@ static void drape_fire(view_drape *drape, const view_moment *now, bool arrival, 
 }
 
 static void drape_compared(view_drape *drape, const view_moment *now, const bb_classed_map *map,
-                           const char *what, int fires) {
-    g_autofree char *title =
-        g_strdup_printf("%s, of %d fires%s", what, fires, drape->is_edited ? ", before the edits" : "");
-    view_bytes *texels = begin(drape, now, map->grid, map->classes, title);
+                           const char *what, const bb_compared_maps *compared) {
+    g_autoptr(GString) title = g_string_new(NULL);
+    g_string_printf(title, "%s, of %d fires", what, compared->fires);
+    if (compared->year != now->world->plots.year)
+        g_string_append_printf(title, " in year %d", compared->year);
+    if (drape->is_edited) g_string_append(title, ", before the edits");
+    view_bytes *texels = begin(drape, now, map->grid, map->classes, title->str);
     for (size_t cell = 0; cell < bb_grid_cells(map->grid); cell++)
         texels[cell] = classed(&map->classes, map->values[cell]);
 }
@@ -105,12 +108,12 @@ static void paint(view_drape *drape, const view_drape_source *source, const view
     else if (kind == VIEW_DRAPE_ARRIVAL || kind == VIEW_DRAPE_FLAME)
         drape_fire(drape, now, kind == VIEW_DRAPE_ARRIVAL, source->end_s);
     else if (kind == VIEW_DRAPE_PROBABILITY && compared->burn_probability.values)
-        drape_compared(drape, now, &compared->burn_probability, "Burn probability", compared->fires);
+        drape_compared(drape, now, &compared->burn_probability, "Burn probability", compared);
     else if (kind == VIEW_DRAPE_PROBABILITY) {
         lack(drape, now, "Burn probability",
              "It needs --comparison with a folder that `compare` wrote for this plan.");
     } else if (compared->change.values) {
-        drape_compared(drape, now, &compared->change, "Change in burn probability", compared->fires);
+        drape_compared(drape, now, &compared->change, "Change in burn probability", compared);
     } else if (source->other && source->other->history && now->burn->history) {
         drape_difference(drape, now, source->other->history);
     } else {

@@ -112,13 +112,13 @@ view_forest_drawn view_add_forest(view_woods *woods, GHashTable *near_trees, con
     return drawn;
 }
 
-static bool shadows_still_do(const view_shadows *old, const view_shadows *new, bool waits) {
-    const bool same_trees = old->woods_version == new->woods_version &&
-                            old->burn_version == new->burn_version && old->time_s == new->time_s;
-    return old->radius_m == new->radius_m &&glms_vec3_distance(old->centre_m, new->centre_m) <=
-                                0.15f * new->radius_m &&glms_vec3_distance(old->to_sun, new->to_sun) <
-                                0.02f &&
-           (same_trees || (!waits && fabsf(new->animation_s - old->animation_s) < 1));
+static bool shadows_still_do(const view_shadows *old, const view_shadows *wanted, bool waits) {
+    const bool same_trees = old->woods_version == wanted->woods_version &&
+                            old->burn_version == wanted->burn_version && old->time_s == wanted->time_s;
+    return old->radius_m == wanted->radius_m &&
+           glms_vec3_distance(old->centre_m, wanted->centre_m) <= 0.15f * wanted->radius_m &&
+           glms_vec3_distance(old->to_sun, wanted->to_sun) < 0.02f &&
+           (same_trees || (!waits && fabsf(wanted->animation_s - old->animation_s) < 1));
 }
 
 void view_update_shadows(view_shadows *shadows, view_woods *woods, const view_moment *now,

@@ -39,7 +39,6 @@ static inline vec3s view_wind_m_s(const bb_weather *weather) {
     return glms_vec3_scale(view_bearing(weather->wind_from_grid_deg), -weather->wind_10m_m_s);
 }
 
-// In [-1, 1).
 static inline uint8_t view_byte(float frac) {
     return (uint8_t)(255 * glm_clamp_zo(frac) + 0.5f);
 }

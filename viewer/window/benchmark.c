@@ -1,5 +1,6 @@
 // Frames as the window draws them, while the camera circles and any fire plays.
 #include "backburn/internal/fail.h"
+#include "gpu/backend/bandwidth.h"
 #include "src/workflow/common/report.h"
 #include "viewer/play/clock.h"
 #include "viewer/window/modes.h"
@@ -17,7 +18,7 @@ static bb_status time_frames(view_screen *screen, view_session *session, const v
                              tally *sum, bb_error *err) {
     *sum = (tally){.fewest_trees = INT_MAX, .lowest_level = VIEW_BEST_QUALITY};
     for (int frame = 0; frame < SETTLING_FRAMES + TIMED_FRAMES; frame++) {
-        const double began_s = view_wall_s();
+        const double began_s = bb_clock_s();
         view_shot shot = {.panel = VIEW_PANEL_OF_WINDOW,
                           .quality = view_quality_at(session->governor.level),
                           .animation_s = began_s,
@@ -27,7 +28,7 @@ static bb_status time_frames(view_screen *screen, view_session *session, const v
         view_tick(session, 0.1);
         const bb_status status = view_shoot(screen, session, tools, &shot, err);
         if (status != BB_OK) return status;
-        const double took_s = view_wall_s() - began_s;
+        const double took_s = bb_clock_s() - began_s;
         if (frame >= SETTLING_FRAMES) {
             *sum = (tally){sum->total_s + took_s, fmax(sum->slowest_s, took_s),
                            MIN(sum->fewest_trees, session->panes[0].scene.forest.trees),
@@ -60,7 +61,7 @@ bb_status view_benchmark(view_screen *screen, view_session *session, const view_
                                               bb_json_number(TIMED_FRAMES / sum.total_s, 1),
                                               "slowest_frame_ms", bb_json_number(1000 * sum.slowest_s, 0)));
         status =
-            bb_report_progress(output->progress, "Timing", (double)(i + 1) / G_N_ELEMENTS(tree_counts), err);
+            bb_report_progress(output->progress, "timing", (double)(i + 1) / G_N_ELEMENTS(tree_counts), err);
     }
     return status;
 }

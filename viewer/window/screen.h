@@ -36,8 +36,4 @@ typedef struct {
 bb_status view_shoot(view_screen *screen, view_session *session, const view_tools *tools,
                      const view_shot *shot, bb_error *err);
 
-static inline double view_wall_s(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
 #endif

@@ -69,7 +69,7 @@ static bb_status write_frames(view_screen *screen, view_session *session, const 
         if (status == BB_OK)
             status = write_still(screen, session, output, (double)frame / FILM_FRAMES_PER_S, path, err);
         if (status == BB_OK)
-            status = bb_report_progress(output->progress, "Drawing", (frame + 1) / frames, err);
+            status = bb_report_progress(output->progress, "drawing", (frame + 1) / frames, err);
         view_camera_turn(&session->camera, fmod(output->turn_deg / frames, 360), 0);
     }
     if (status == BB_OK) status = bb_out_folder_publish(&folder, err);

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "gpu/backend/bandwidth.h"
 #include "viewer/play/clock.h"
 #include "viewer/play/years.h"
 #include "viewer/window/input.h"
@@ -23,9 +24,9 @@ static const char *tell(teller *told, view_session *session) {
     const GPtrArray *messages = session->messages;
     for (; told->printed < messages->len; told->printed++) {
         fprintf(stderr, "%s\n", (const char *)messages->pdata[told->printed]);
-        told->until_s = view_wall_s() + 3 + (double)strlen(messages->pdata[told->printed]) / 15;
+        told->until_s = bb_clock_s() + 3 + (double)strlen(messages->pdata[told->printed]) / 15;
     }
-    return view_wall_s() < told->until_s ? messages->pdata[messages->len - 1] : NULL;
+    return bb_clock_s() < told->until_s ? messages->pdata[messages->len - 1] : NULL;
 }
 
 static bool is_loading(const view_session *session) {
@@ -35,15 +36,13 @@ static bool is_loading(const view_session *session) {
     return loading;
 }
 
-// The renderer holds the old year's maps.
 static bb_status jump_years(view_screen *screen, view_input *input, bb_error *err) {
     bool has_jumped = false;
     const bb_status status = view_jump_years(input->session, input->year_steps, &has_jumped, err);
     input->year_steps = 0;
     if (!has_jumped) return status;
     input->tools->has_tree = false;
-    view_renderer_free(screen->renderer);
-    screen->renderer = view_renderer_new(false);
+    view_renderer_forget_scenes(screen->renderer);
     return status;
 }
 
@@ -59,8 +58,8 @@ bb_status view_run_window(view_screen *screen, view_session *session, const view
     SDL_GL_SetSwapInterval(1);
     SDL_StartTextInput();
     bb_status status = BB_OK;
-    for (double opened_s = view_wall_s(), last_s = opened_s; status == BB_OK && !input.closes;) {
-        const double began_s = view_wall_s(), passed_s = fmin(began_s - last_s, longest_step_s);
+    for (double opened_s = bb_clock_s(), last_s = opened_s; status == BB_OK && !input.closes;) {
+        const double began_s = bb_clock_s(), passed_s = fmin(began_s - last_s, longest_step_s);
         last_s = began_s;
         for (SDL_Event event; SDL_PollEvent(&event);) view_take_event(&input, &event);
         if (input.year_steps) status = jump_years(screen, &input, err);
@@ -75,14 +74,14 @@ bb_status view_run_window(view_screen *screen, view_session *session, const view
                                 .animation_s = began_s - opened_s};
         if (!(SDL_GetWindowFlags(screen->window) & SDL_WINDOW_MINIMIZED)) {
             status = view_shoot(screen, session, &tools, &shot, err);
-            if (!session->quality_is_fixed) view_governor_note(&session->governor, view_wall_s() - began_s);
+            if (!session->quality_is_fixed) view_governor_note(&session->governor, bb_clock_s() - began_s);
             SDL_GL_SwapWindow(screen->window);
         }
         if (!told.said_ready && !is_loading(session)) {
             fprintf(stderr, "Drawing with %s.\n", view_card_name());
             told.said_ready = true;
         }
-        SDL_Delay((Uint32)(1000 * fmax(shortest_frame_s - (view_wall_s() - began_s), 0)));
+        SDL_Delay((Uint32)(1000 * fmax(shortest_frame_s - (bb_clock_s() - began_s), 0)));
     }
     return status;
 }

@@ -1,4 +1,5 @@
 // The live fire's thread, and what passes between it and the window's.
+#include "gpu/backend/bandwidth.h"
 #include "src/workflow/view/history_parts.h"
 #include "src/workflow/view/live_coupled.h"
 
@@ -89,10 +90,6 @@ static void set_history(bb_live_fire *fire, const bb_fire_history *history) {
 
 // On the thread, without the lock.
 
-static double wall_s(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
 // Takes over the history, which it began to make at `began_s`.
 static void publish(bb_live_fire *fire, const bb_live_scene *scene, const bb_fire_history *history,
                     double began_s) {
@@ -104,7 +101,7 @@ static void publish(bb_live_fire *fire, const bb_live_scene *scene, const bb_fir
     }
     g_mutex_unlock(&fire->lock);
     bb_fire_history_unref(history);
-    fire->history_due_s = began_s + fmax(HISTORY_EVERY_S, (wall_s() - began_s) / HISTORY_SHARE);
+    fire->history_due_s = began_s + fmax(HISTORY_EVERY_S, (bb_clock_s() - began_s) / HISTORY_SHARE);
 }
 
 static bool is_wanted(void *user, const char *stage, double done_frac) {
@@ -130,7 +127,7 @@ static void add_flames(const bb_burn *burn, bb_fire_history *history) {
 
 static bb_status publish_front(bb_live_fire *fire, const bb_live_scene *scene, double until_s, double end_s,
                                bb_error *err) {
-    const double began_s = wall_s();
+    const double began_s = bb_clock_s();
     bb_fire_history *history;
     const bb_status status = bb_history_of_burn(&scene->run.burn, scene->def.fire.model,
                                                 bb_grid_extent(scene->run.grid), &history, err);
@@ -152,7 +149,7 @@ typedef struct {
 static bool watch_front(void *user, const char *stage, double done_frac) {
     const front_watch *watch = user;
     const double duration_s = watch->scene->def.fire.duration_s;
-    if (done_frac < 1 && wall_s() >= watch->fire->history_due_s)
+    if (done_frac < 1 && bb_clock_s() >= watch->fire->history_due_s)
         publish_front(watch->fire, watch->scene, done_frac * duration_s, duration_s, NULL);
     return is_wanted(watch->fire, stage, done_frac);
 }
@@ -168,7 +165,7 @@ static bb_status burn_front(bb_live_fire *fire, const direction *given, bb_error
     bb_front_run_def def = bb_run_front_def(&scene.run, &fire->terrain_wind);
     def.fire.weather = bb_live_scene_weather(&scene);
     def.progress = (bb_progress){watch_front, &(front_watch){fire, &scene}};
-    fire->history_due_s = wall_s() + HISTORY_EVERY_S;
+    fire->history_due_s = bb_clock_s() + HISTORY_EVERY_S;
     bb_front_run_facts facts;
     status = bb_front_run(&def, &scene.run.burn, &facts, err);
     free(facts.crossings);
@@ -177,7 +174,7 @@ static bb_status burn_front(bb_live_fire *fire, const direction *given, bb_error
 }
 
 static bb_status publish_coupled(bb_live_fire *fire, bb_error *err) {
-    const double began_s = wall_s();
+    const double began_s = bb_clock_s();
     bb_fire_history *history;
     const bb_status status = bb_live_coupled_history(&fire->coupled, &history, err);
     if (status == BB_OK) publish(fire, &fire->coupled.scene, history, began_s);
@@ -241,7 +238,8 @@ static bool is_behind(const bb_live_fire *fire) {
 
 // One step, or else the history of those before.
 static void go_on(bb_live_fire *fire) {
-    const bool steps = is_behind(fire) && (fire->shown_s == fire->passed_s || wall_s() < fire->history_due_s);
+    const bool steps =
+        is_behind(fire) && (fire->shown_s == fire->passed_s || bb_clock_s() < fire->history_due_s);
     if (steps) fire->passed_s += BB_FIRE_STEP_S;
     g_mutex_unlock(&fire->lock);
     bb_error err;

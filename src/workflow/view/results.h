@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     int fires;
+    int year;  // of the forest that they burned
     bb_classed_map burn_probability, change;
 } bb_compared_maps;
 

@@ -60,6 +60,7 @@ bb_status bb_compared_maps_read(const bb_world *world, const char *folder, const
         return status;
     }
     maps->fires = (int)CLAMP(json_integer_value(json_object_get(summary, "fires")), 1, G_MAXINT);
+    maps->year = (int)json_integer_value(json_object_get(json_object_get(summary, "forest"), "year"));
     maps->burn_probability.classes =
         bb_chance_classes((int)lround(fmin(most_chance, 1) * maps->fires), maps->fires);
     maps->change.classes = bb_change_classes((int)lround(fmin(most_change, 1) * maps->fires), maps->fires);

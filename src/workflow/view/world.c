@@ -1,4 +1,3 @@
-
 #include "db/rasters.h"
 #include "gis/crs.h"
 #include "gis/geometry.h"
@@ -32,11 +31,12 @@ static void assume_settings(bb_world *world) {
         fire->duration_s = (double[]){USUAL_FRONT_S, USUAL_COUPLED_S, USUAL_CELLS_S}[fire->model];
 }
 
-// Without a record the fire does not depend on the hour, but the light does.
+// Without a record or a burn period the fire does not depend on the hour, but the light does.
 static void assume_clock(bb_world *world, double lon_deg, double lat_deg, json_t *report) {
     bb_weather_def *weather = &world->def.fire.weather;
     if (weather->file || (weather->wind_grids[0] && !weather->wind_grids[1])) return;
     const bool has_start = weather->start != NULL;
+    if (weather->burn_period && !has_start) return;  // to be refused, as by `run`
     world->start_assumed = !has_start;
     if (!has_start) weather->start = lat_deg < 0 ? SOUTHERN_SUMMER : NORTHERN_SUMMER;
     if (weather->timezone || !isnan(bb_stamp_read(weather->start, BB_YEAR_FIRST).offset_s)) return;
