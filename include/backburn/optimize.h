@@ -5,6 +5,8 @@
 #include "backburn/compare.h"
 #include "backburn/project.h"
 
+BB_BEGIN_DECLS
+
 typedef struct {
     // The project, the new plan's name, and what is done along its lines. With a `source`, the plan is chosen
     // from that file's lines and polygons, and none are proposed.
@@ -12,9 +14,9 @@ typedef struct {
     double length_m, budget;  // one of them; NAN for the other
 
     // For the lines that it proposes.
-    const char *anchors;  // some of "roads,water,bare,ridges", or "none"; NULL for all four
-    const char *exclude;  // polygons to keep out of; may be NULL
-    double steepest_deg;
+    const char *anchors;   // some of "roads,water,bare,ridges", or "none"; NULL for all four
+    const char *exclude;   // polygons to keep out of; may be NULL
+    double max_slope_deg;  // of the ground under them
 
     int search_fires;    // 0 to choose, by the size of the fires
     bb_fires_def fires;  // their count is that of the fresh ones, on which the plan is judged
@@ -32,5 +34,7 @@ bb_optimize_def bb_default_optimize_def(void);
 
 // The report is a comparison's, of the plan on the fresh fires, with `breaks`, `benefit` and `search`.
 bb_status bb_optimize(const bb_optimize_def *def, char **report, bb_error *err);
+
+BB_END_DECLS
 
 #endif

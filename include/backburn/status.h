@@ -4,6 +4,15 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+#define BB_BEGIN_DECLS extern "C" {
+#define BB_END_DECLS }
+#else
+#define BB_BEGIN_DECLS
+#define BB_END_DECLS
+#endif
+
+// Later releases may add failures.
 typedef enum {
     BB_OK = 0,
     BB_BAD_INPUT,  // a file or a value cannot be used

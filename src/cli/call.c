@@ -89,6 +89,8 @@ static void print_help(const cli_command *command, const cli_option *options) {
 static bb_status take_values(const cli_option *option, GStrv values, bb_error *err) {
     if (option->kind == CLI_FLAG) {
         *(bool *)option->target = true;
+    } else if (g_strv_contains((const char *const *)values, "")) {  // as an unset variable of the shell gives
+        return bb_fail(err, BB_BAD_USAGE, "--%s needs a value", option->name);
     } else if (option->kind == CLI_TEXTS || option->kind == CLI_REPEATED) {
         *(const char *const **)option->target = (const char *const *)values;
     } else if (values[1]) {
@@ -115,6 +117,10 @@ static bb_status check_arguments(const cli_call *call, const cli_option *options
                                  int max_arguments, bb_error *err) {
     const int count = (int)g_strv_length(call->arguments);
     if (count < min_arguments) return fail_missing_argument(call, options, err);
+    if (g_strv_contains((const char *const *)call->arguments, "")) {
+        return bb_fail(err, BB_BAD_USAGE, "%s was given an empty argument; it needs %s", call->command->name,
+                       call->command->arguments);
+    }
     if (count > max_arguments) {
         return bb_fail(err, BB_BAD_USAGE,
                        "%s does not expect '%s'; a name or a value that holds spaces needs quotes",

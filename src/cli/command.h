@@ -23,6 +23,7 @@ typedef enum {
     CLI_WHOLE,     // int, 0 or more
     CLI_SEED,      // uint64_t, at most 2^53, so that JSON keeps it exactly
     CLI_LENGTH,    // double, above zero, in m: 60, 60m, 1.5km, 200ft
+    CLI_DISTANCE,  // the same, or zero
     CLI_SPEED,     // double, in m/s: 30km/h, 8m/s, 20mph, 15kn
     CLI_DURATION,  // double, above zero, in s: 90s, 12min, 4h, 2d, 1h30min
     CLI_DELAY,     // the same, or zero, which needs no unit

@@ -1,5 +1,5 @@
+#include <glib.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "backburn/internal/fail.h"
 #include "src/cli/commands.h"
@@ -20,12 +20,17 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
     bb_status status = cli_parse(call, options, 0, 2, err);
     if (status != BB_OK) return status;
     const char *scene = cli_argument(call, 0), *project = cli_argument(call, 1);
-    if (scene && strcmp(scene, "ensemble") == 0)
-        return bb_bench_ensemble_report(project, backend, cli_progress(call), report, err);
-    if (scene && strcmp(scene, "town") == 0)
-        return bb_bench_town_report(project, cli_progress(call), report, err);
+    const bool is_ensemble = g_strcmp0(scene, "ensemble") == 0, is_town = g_strcmp0(scene, "town") == 0,
+               is_forest = g_strcmp0(scene, "forest") == 0;
+    if ((is_ensemble || is_town) && threads > 1)
+        return bb_fail(err, BB_BAD_USAGE, "the scene `%s` is timed on one thread; leave out --threads",
+                       scene);
+    if ((is_town || is_forest) && backend == BB_BACKEND_CUDA)
+        return bb_fail(err, BB_BAD_USAGE, "the scene `%s` is timed on the CPU; leave out --backend", scene);
+    if (is_ensemble) return bb_bench_ensemble_report(project, backend, cli_progress(call), report, err);
+    if (is_town) return bb_bench_town_report(project, cli_progress(call), report, err);
     if (project) return bb_fail(err, BB_BAD_USAGE, "only the scenes `ensemble` and `town` take a project");
-    if (scene && strcmp(scene, "forest") == 0) return bb_bench_forest_report(cli_progress(call), report, err);
+    if (is_forest) return bb_bench_forest_report(threads, cli_progress(call), report, err);
     bb_bench_result results[BB_BENCH_SCENES];
     int count;
     status = bb_bench_scenes(scene, backend, threads, cli_progress(call), results, &count, err);

@@ -9,13 +9,14 @@
 
 static bb_status run(cli_call *call, char **report, bb_error *err) {
     bb_compare_def def = bb_default_compare_def();
-    const char *plans = NULL, *distance = NULL;
+    const char *plans = NULL;
     const cli_option options[] = {
         {"plans", CLI_TEXT, &plans, "A,B", "the plans to compare with the untreated land (all)"},
         {"out", CLI_TEXT, &def.out, "DIR", "the folder for the results; an earlier one is replaced"},
         {"rank-by", CLI_CHOICE, &def.rank_by, "area|assets|loss|buildings",
          "what the verdict goes by (area)"},
-        {"asset-distance", CLI_TEXT, &distance, "M", "fire or an ember this near has reached an asset (50)"},
+        {"asset-distance", CLI_DISTANCE, &def.asset_distance_m, "M",
+         "fire or an ember this near has reached an asset (50)"},
         {"segment-length", CLI_LENGTH, &def.segment_m, "M",
          "of the stretches that breaks are judged in (250)"},
         {"no-fading", CLI_FLAG, &def.no_fading, NULL,
@@ -29,7 +30,6 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
          "leave the project unchanged; it may then be read-only"},
         {0}};
     bb_status status = cli_parse_fires(call, options, 1, &def.fire, &def.fires, err);
-    if (status == BB_OK) status = cli_read_asset_distance(distance, &def.asset_distance_m, err);
     if (status == BB_OK) status = cli_cluster_join(&def.cluster, err);
     if (status != BB_OK) return status;
     g_auto(GStrv) names = plans ? cli_split_names(plans) : NULL;

@@ -45,7 +45,9 @@ const cli_command cli_grow_command = {
     .summary = "Grow the forest, or apply a fire or a plan to it, as a new state",
     .details =
         "Years count from the import. Stored trees grow one by one among their neighbours, and the rest as\n"
-        "stands. Earlier states stay as they are. To see a plan fade, grow the untreated forest and compare.",
+        "stands. Earlier states stay as they are. To see a plan fade, grow the untreated forest and "
+        "compare.\n"
+        "Defaults are in brackets.",
     .example = "backburn grow site.gpkg --years 20 --every 5 --temperature 9 --rain 650\n"
                "backburn grow site.gpkg --run 3 --years 10",
     .run = run,

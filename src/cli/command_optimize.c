@@ -13,7 +13,6 @@ enum { BAR_COLUMNS = 30, MOST_ROWS = 20 };
 
 static bb_status run(cli_call *call, char **report, bb_error *err) {
     bb_optimize_def def = bb_default_optimize_def();
-    const char *distance = NULL;
     const cli_option options[] = {
         {"length", CLI_LENGTH, &def.length_m, "M", "of all the breaks together, such as 5km"},
         {"budget", CLI_NUMBER, &def.budget, "X", "or what they may cost, at --cost-per-ha"},
@@ -22,7 +21,7 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
          "choose among these lines and polygons, and rank them"},
         {"anchors", CLI_TEXT, &def.anchors, "LIST",
          "where a line may end, or none (roads,water,bare,ridges)"},
-        {"max-slope", CLI_NUMBER, &def.steepest_deg, "DEG", "of the ground under a line (30)"},
+        {"max-slope", CLI_NUMBER, &def.max_slope_deg, "DEG", "of the ground under a line (30)"},
         {"exclude", CLI_TEXT, &def.exclude, "F", "polygons that no line may enter"},
         {"action", CLI_TEXT, &def.plan.action, "ACTION",
          "clear, fuel, thin, prune or retardant; or thin+prune (clear)"},
@@ -35,7 +34,8 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
         {"cost-per-ha", CLI_NUMBER, &def.plan.cost_per_ha, "X", "of the work"},
         {"search-fires", CLI_COUNT, &def.search_fires, "N",
          "to choose by; --fires are the fresh ones (by their size)"},
-        {"asset-distance", CLI_TEXT, &distance, "M", "fire or an ember this near has reached an asset (50)"},
+        {"asset-distance", CLI_DISTANCE, &def.asset_distance_m, "M",
+         "fire or an ember this near has reached an asset (50)"},
         {"out", CLI_TEXT, &def.out, "DIR", "a folder for the report and maps; an earlier one is replaced"},
         {"replace", CLI_FLAG, &def.plan.replace, NULL, "discard an existing plan of that name"},
         {"no-canopy-check", CLI_FLAG, &def.no_canopy_check, NULL,
@@ -44,7 +44,6 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
          "do not store the plan; the project may then be read-only"},
         {0}};
     bb_status status = cli_parse_fires(call, options, 2, &def.fire, &def.fires, err);
-    if (status == BB_OK) status = cli_read_asset_distance(distance, &def.asset_distance_m, err);
     if (status == BB_OK) status = cli_cluster_join(&def.cluster, err);
     if (status != BB_OK) return status;
     def.plan.project = cli_argument(call, 0);

@@ -13,7 +13,7 @@ static bb_status run(cli_call *call, char **report, bb_error *err) {
     const char *removed = NULL;
     const cli_option options[] = {
         {"action", CLI_TEXT, &def.action, "ACTION",
-         "clear (the default), fuel, thin, prune or retardant; or thin+prune; or a crew's"},
+         "clear, fuel, thin, prune or retardant; or thin+prune; or a crew's (clear)"},
         {"width", CLI_LENGTH, &def.width_m, "M", "the full width of lines that have no width_m"},
         {"fuel-model", CLI_TEXT, &def.fuel_model, "N",
          "fuel: the new surface fuel model, such as 181 or TL1"},
@@ -85,7 +85,7 @@ const cli_command cli_plan_command = {
     .details =
         "FILE is any vector file that GDAL reads, or FILE:LAYER, in any coordinate system. Its features may\n"
         "have the fields action, width_m, fuel_model, to_cover_pct, to_stems_ha, prune_height_m and\n"
-        "cost_per_ha; the options fill in what they lack.\n"
+        "cost_per_ha; the options fill in what they lack. Defaults are in brackets.\n"
         "Crews act during the fire: staff, hose, hand-line, dozer-line, water-drop and retardant-drop. "
         "Their\n"
         "fields are start_min, duration_min, rate_m_h, holds_flame_m, litres_m2, flow_l_min and depth_m.",

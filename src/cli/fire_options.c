@@ -34,8 +34,8 @@ static bb_status read_place(cli_call *call, const char *flag, const char *text, 
     } else {
         ignition->file = place;
     }
-    if (!is_timed || g_regex_match_simple("^0+[a-z]*$", at + 1, G_REGEX_RAW, 0)) return BB_OK;
-    return cli_read_value(&(cli_option){flag, CLI_DURATION, &ignition->after_s, "TIME", ""}, at + 1, err);
+    if (!is_timed) return BB_OK;
+    return cli_read_value(&(cli_option){flag, CLI_DELAY, &ignition->after_s, "TIME", ""}, at + 1, err);
 }
 
 // Each text is LON,LAT or a file, perhaps with @ and a duration after it. `texts` may be NULL.
@@ -236,9 +236,4 @@ void cli_print_fire(const json_t *report) {
     if (json_object_get(settings, "no_breach")) print_front_rules(report, settings);
     if (json_object_get(settings, "heating")) print_coupled_rules(report, settings);
     print_sentences("On import", json_object_get(report, "assumptions"));
-}
-
-bb_status cli_read_asset_distance(const char *text, double *distance_m, bb_error *err) {
-    if (!text || cli_read_numbers(text, distance_m, 1)) return BB_OK;
-    return cli_read_value(&(cli_option){"asset-distance", CLI_LENGTH, distance_m, "M", ""}, text, err);
 }

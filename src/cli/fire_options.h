@@ -14,9 +14,6 @@ bb_status cli_parse_run(cli_call *call, const cli_option *options, bb_run_def *d
 bb_status cli_parse_fires(cli_call *call, const cli_option *options, int arguments, bb_fire_def *def,
                           bb_fires_def *fires, bb_error *err);
 
-// A length that may be zero. `text` is NULL if the flag was not given.
-bb_status cli_read_asset_distance(const char *text, double *distance_m, bb_error *err);
-
 // The weather or how fires were drawn, the model's settings and the import's assumptions.
 void cli_print_fire(const json_t *report);
 

@@ -41,6 +41,8 @@ static const unit duration_units[] = {
 
 static const quantity length = {"a length above zero, such as 60 (metres), 1.5km or 200ft", length_units,
                                 false, false};
+static const quantity distance = {"a distance of zero or more, such as 60 (metres), 1.5km or 200ft",
+                                  length_units, true, false};
 static const quantity speed = {"a speed of zero or more with its unit, such as 30km/h, 8m/s, 20mph or 15kn",
                                speed_units, true, false};
 static const quantity duration = {"a duration above zero with its unit, such as 90s, 12min, 4h or 1h30min",
@@ -117,7 +119,7 @@ bb_status cli_read_value(const cli_option *option, const char *text, bb_error *e
     switch (option->kind) {
     case CLI_TEXT:
         *(const char **)target = text;
-        return *text ? BB_OK : bb_fail(err, BB_BAD_USAGE, "--%s needs a value", option->name);
+        return BB_OK;
     case CLI_CHOICE:
         return require(read_choice(text, option->placeholder, target), option, text, "one of ", err);
     case CLI_NUMBER:
@@ -136,6 +138,8 @@ bb_status cli_read_value(const cli_option *option, const char *text, bb_error *e
         return require(is_valid, option, text, "a whole number from 0 to 2^53", err);
     case CLI_LENGTH:
         return require(read_quantity(text, &length, target), option, text, length.wanted, err);
+    case CLI_DISTANCE:
+        return require(read_quantity(text, &distance, target), option, text, distance.wanted, err);
     case CLI_SPEED:
         return require(read_quantity(text, &speed, target), option, text, speed.wanted, err);
     case CLI_DURATION:

@@ -146,8 +146,8 @@ static bb_status unknown_scene(const char *name, bb_error *err) {
     char names[512] = "";
     for (int n = 0, at = 0; n < BB_BENCH_SCENES; n++)
         at += snprintf(names + at, sizeof names - at, "%s%s", n ? ", " : "", scenes[n].name);
-    return bb_fail(err, BB_BAD_USAGE, "there is no scene '%s'; choose from %s, or ensemble or town", name,
-                   names);
+    return bb_fail(err, BB_BAD_USAGE, "there is no scene '%s'; choose from %s, or ensemble, town or forest",
+                   name, names);
 }
 
 // The triad comes last, so that its arrays are not in any scene's peak memory.

@@ -88,6 +88,7 @@ def test_a_record_gives_its_worst_days_unless_a_start_is_given(backburn, command
         ("--wind 0km/h --weather-percentile 90", 2, "--weather FILE"),
         ("--weather a.wxs --weather-percentile 90 --start 2016-07-02T12:00", 2, "not both"),
         ("--weather a.wxs --weather-percentile 101", 1, "from 0 to 100"),
+        ("--wind 0km/h --asset-distance=-5", 2, "zero or more"),
         ("--wind 0km/h --model coupled", 2, "--fires"),
     ],
 )

@@ -71,6 +71,8 @@ def test_file_that_cannot_burn(site, refusal, tmp_path):
         ({"wind_from": None}, 2, "--wind-from 270"),
         ({"ignite": None}, 2, "--ignite LON,LAT"),
         ({"ignite": "-117,1,45,2"}, 2, "LON,LAT"),
+        ({"ignite": ""}, 2, "--ignite needs a value"),
+        ({"ignite": "-117,45@0banana"}, 2, "0 or a duration"),
         ({"moisture": "6,7,8"}, 2, "five percentages"),
         ({"start": "01/08/2016"}, 2, "2016-08-01T13:00"),
         ({"source_crs": "EPSG:32611"}, 2, "always in degrees"),

@@ -75,7 +75,8 @@ static bb_status time_growth(const char *path, watch *own, bb_error *err) {
     return status;
 }
 
-bb_status bb_bench_forest_report(bb_progress progress, char **report, bb_error *err) {
+bb_status bb_bench_forest_report(int threads, bb_progress progress, char **report, bb_error *err) {
+    if (threads > 0) omp_set_num_threads(threads);
     bb_gis_init();
     g_autofree char *folder = g_dir_make_tmp("backburn-bench-XXXXXX", NULL);
     if (!folder) return bb_fail(err, BB_IO_ERROR, "cannot make a folder in %s; set TMPDIR", g_get_tmp_dir());

@@ -4,7 +4,7 @@
 
 #include "backburn/status.h"
 
-// The project is made in the temporary folder, and removed.
-bb_status bb_bench_forest_report(bb_progress progress, char **report, bb_error *err);
+// The project is made in the temporary folder, and removed. `threads` is 0 for every core.
+bb_status bb_bench_forest_report(int threads, bb_progress progress, char **report, bb_error *err);
 
 #endif

@@ -188,7 +188,7 @@ bb_status bb_search_survey_ground(bb_plan_search *search, bb_error *err) {
                                                                                              : BB_WATERSIDE;
     bb_line_ground_def def = {.map = &untreated->fuel_map,
                               .nodes = search->flows.def.nodes,
-                              .steepest_deg = (float)search->def->steepest_deg,
+                              .steepest_deg = (float)search->def->max_slope_deg,
                               .excluded = excluded,
                               .barriers = &untreated->ground.ground.barriers,
                               .kind_of_barrier = kinds};

@@ -92,7 +92,7 @@ static json_t *settings_of(const bb_optimize_def *def, double width_m) {
     json_object_update_new(settings, json_pack("{so so so}", "anchors",
                                                bb_json_text(def->anchors ? def->anchors : BB_USUAL_ANCHORS),
                                                "exclude", bb_json_text(def->exclude), "max_slope_deg",
-                                               bb_json_number(def->steepest_deg, 3)));
+                                               bb_json_number(def->max_slope_deg, 3)));
     const bb_plan_def *plan = &def->plan;
     json_object_update_new(settings, json_pack("{so so so so so so}", "action",
                                                bb_json_text(plan->action ? plan->action : "clear"),

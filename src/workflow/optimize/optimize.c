@@ -11,7 +11,7 @@ bb_optimize_def bb_default_optimize_def(void) {
     return (bb_optimize_def){.plan = bb_default_plan_def(),
                              .length_m = NAN,
                              .budget = NAN,
-                             .steepest_deg = 30,
+                             .max_slope_deg = 30,
                              .fires = compare.fires,
                              .fire = compare.fire,
                              .asset_distance_m = compare.asset_distance_m};
@@ -28,7 +28,7 @@ static bb_status check_def(const bb_optimize_def *def, bb_error *err) {
          "--length must be above zero, and at most 1000 km"},
         {def->budget <= 0, "--budget must be above zero"},
         {def->plan.cost_per_ha < 0, "--cost-per-ha must be zero or more"},
-        {!(def->steepest_deg > 0 && def->steepest_deg <= 90),
+        {!(def->max_slope_deg > 0 && def->max_slope_deg <= 90),
          "--max-slope must be above 0 and at most 90 degrees"},
         {def->search_fires < 0 || def->search_fires > BB_MAX_FIRES,
          "--search-fires must be from 1 to a million"},
@@ -36,7 +36,7 @@ static bb_status check_def(const bb_optimize_def *def, bb_error *err) {
          "the search burns thousands of fires, so it uses --model front alone; check its plan afterwards "
          "with 'backburn run' or 'backburn compare'"},
         {def->plan.source &&
-             (def->anchors || def->exclude || def->steepest_deg != bb_default_optimize_def().steepest_deg),
+             (def->anchors || def->exclude || def->max_slope_deg != bb_default_optimize_def().max_slope_deg),
          "--anchors, --exclude and --max-slope are for lines that are proposed; leave them out with "
          "--candidates"},
         {def->no_record && !def->out, "with --no-record the plan is not stored, so give --out for its maps"}};
