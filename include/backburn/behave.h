@@ -5,6 +5,8 @@
 #include "backburn/crown_method.h"
 #include "backburn/status.h"
 
+BB_BEGIN_DECLS
+
 typedef struct {
     const char *calculator;   // "surface", "crown", "spotting" or "wind-adjustment"
     const char *cases;        // a CSV file
@@ -16,5 +18,7 @@ bb_behave_def bb_default_behave_def(void);
 
 // The report's `cases` has an object for each row: its own columns, and then the results.
 bb_status bb_behave(const bb_behave_def *def, char **report, bb_error *err);
+
+BB_END_DECLS
 
 #endif

@@ -7,13 +7,15 @@
 #include "backburn/fire.h"
 #include "backburn/status.h"
 
+BB_BEGIN_DECLS
+
 // Which fires. With none of the places given, they start anywhere on ground that burns.
 typedef struct {
     int count;                     // 0 for the default
     const char *ignite_area;       // polygons to start in
     const char *ignition_density;  // a raster of relative chances
-    const char *ignition_points;   // one fire a point
-    const bb_ignition *ignitions;  // or the same ignitions for every fire
+    const char *ignition_points;   // one fire a point: --ignitions
+    const bb_ignition *ignitions;  // or the same for every fire: --ignite
     int ignition_count;
 
     // The ends of ranges that start at the weather's `wind_m_s` and `wind_from_deg`; NAN for none.
@@ -52,5 +54,7 @@ bb_compare_def bb_default_compare_def(void);
 
 // The report is also written to `out`, as summary.json.
 bb_status bb_compare(const bb_compare_def *def, char **report, bb_error *err);
+
+BB_END_DECLS
 
 #endif

@@ -4,26 +4,28 @@
 
 #include "backburn/status.h"
 
-// A unit left at its default is the one that an .lcp file declares, or else the one named here. A file that
+BB_BEGIN_DECLS
+
+// An unstated unit is the one that an .lcp file declares, or else metres, or the one named below. A file that
 // hints at another is refused until its unit is stated.
-typedef enum { BB_DEM_DEFAULT = -1, BB_DEM_METRES, BB_DEM_FEET } bb_dem_units;  // metres
+typedef enum { BB_HEIGHTS_UNSTATED = -1, BB_HEIGHTS_IN_METRES, BB_HEIGHTS_IN_FEET } bb_height_units;
 typedef enum {
-    BB_CANOPY_DEFAULT = -1,  // LANDFIRE's for the bands of a landscape, metric for separate layers
-    BB_CANOPY_LANDFIRE,      // %, m x 10, m x 10, kg/m3 x 100
-    BB_CANOPY_METRIC         // %, m, m, kg/m3
+    BB_CANOPY_UNSTATED = -1,  // LANDFIRE's for the bands of a landscape, metric for separate layers
+    BB_CANOPY_LANDFIRE,       // %, m x 10, m x 10, kg/m3 x 100
+    BB_CANOPY_METRIC          // %, m, m, kg/m3
 } bb_canopy_units;
 
-// Which of a legend's two columns of fuel models applies. The default is arid.
-typedef enum { BB_CLIMATE_DEFAULT = -1, BB_CLIMATE_ARID, BB_CLIMATE_HUMID } bb_climate;
+// Which of a legend's two columns of fuel models applies. If unstated, the arid one.
+typedef enum { BB_CLIMATE_UNSTATED = -1, BB_CLIMATE_ARID, BB_CLIMATE_HUMID } bb_climate;
 
 #define BB_DEFAULT_ROAD_WIDTH_M 4.0
 #define BB_DEFAULT_WATER_WIDTH_M 3.0
 #define BB_DEFAULT_ASSET_VALUE 1.0
 #define BB_DEFAULT_ASSET_LOSS_PCT 100.0
 
-// The unit of a column whose name states none. At its default it is asked for.
-typedef enum { BB_DBH_DEFAULT = -1, BB_DBH_MM, BB_DBH_CM, BB_DBH_INCHES } bb_dbh_units;
-typedef enum { BB_PER_DEFAULT = -1, BB_PER_HECTARE, BB_PER_ACRE } bb_per_area;
+// The unit of a column whose name states none. If it is unstated here too, it is asked for.
+typedef enum { BB_DBH_UNSTATED = -1, BB_DBH_MM, BB_DBH_CM, BB_DBH_INCHES } bb_dbh_units;
+typedef enum { BB_PER_AREA_UNSTATED = -1, BB_PER_HECTARE, BB_PER_ACRE } bb_per_area;
 
 // What foresters know of the forest. Each file changes only the ground that it covers, and any may be NULL.
 typedef struct {
@@ -36,7 +38,7 @@ typedef struct {
     double sample_radius_m;    // that a plot outside any stand speaks for; 0 for the default
     const char *columns;       // such as "dbh=DIAM,species=ART"
     bb_dbh_units dbh_units;
-    bb_dem_units height_units;
+    bb_height_units height_units;
     bb_per_area per_area;
     double origin_lon_deg, origin_lat_deg;  // of an x and y in local metres; NAN for none
     const char *default_species;
@@ -58,7 +60,7 @@ typedef struct {
     const char *canopy_cover, *canopy_height, *canopy_base, *canopy_density;  // all four or none
     // One value for every cell with cover, in place of a layer or of a landscape's band; NAN for none.
     double canopy_height_m, canopy_base_m, canopy_density_kg_m3;
-    bb_dem_units dem_units;
+    bb_height_units dem_units;
     bb_canopy_units canopy_units;
     bb_climate climate;
 
@@ -95,5 +97,7 @@ bb_status bb_import(const bb_import_def *def, char **report, bb_error *err);
 // A built-in legend: nlcd, worldcover, corine or cglc; or species. The report's `csv` is the table, ready to
 // edit.
 bb_status bb_legend(const char *name, char **report, bb_error *err);
+
+BB_END_DECLS
 
 #endif

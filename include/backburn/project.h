@@ -4,6 +4,8 @@
 
 #include "backburn/status.h"
 
+BB_BEGIN_DECLS
+
 // Works on a read-only file. The report's `import` is the one that bb_import gave.
 bb_status bb_info(const char *project, char **report, bb_error *err);
 
@@ -44,5 +46,7 @@ bb_status bb_plan_list(const char *project, char **report, bb_error *err);
 
 // The runs that were recorded with it stay.
 bb_status bb_plan_remove(const char *project, const char *name, char **report, bb_error *err);
+
+BB_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 #include "backburn/fire.h"
 #include "backburn/status.h"
 
+BB_BEGIN_DECLS
+
 // The project, the ignitions and `out` have no default.
 typedef struct {
     const char *project;
@@ -27,5 +29,7 @@ bb_run_def bb_default_run_def(void);
 
 // The report is also written to `out`, as summary.json.
 bb_status bb_run(const bb_run_def *def, char **report, bb_error *err);
+
+BB_END_DECLS
 
 #endif

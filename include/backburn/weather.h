@@ -2,10 +2,18 @@
 #ifndef BACKBURN_WEATHER_H
 #define BACKBURN_WEATHER_H
 
-#include <stdbool.h>
+#include "backburn/status.h"
+
+BB_BEGIN_DECLS
 
 typedef enum { BB_WIND_HEIGHT_UNSTATED = -1, BB_WIND_AT_10_M, BB_WIND_AT_20_FT } bb_wind_height;
-typedef enum { BB_WIND_UNITS_UNSTATED = -1, BB_IN_KM_H, BB_IN_M_S, BB_IN_MPH, BB_IN_KNOTS } bb_wind_units;
+typedef enum {
+    BB_WIND_UNITS_UNSTATED = -1,
+    BB_WIND_IN_KM_H,
+    BB_WIND_IN_M_S,
+    BB_WIND_IN_MPH,
+    BB_WIND_IN_KNOTS
+} bb_wind_units;
 
 // Water per dry mass of fuel.
 typedef struct {
@@ -38,5 +46,7 @@ typedef struct {
 } bb_weather_def;
 
 bb_weather_def bb_default_weather_def(void);
+
+BB_END_DECLS
 
 #endif

@@ -76,7 +76,7 @@ static outcome prepare(const char *crs, const char *speeds, const char *directio
     bb_weather_def def = bb_default_weather_def();
     def.wind_grids[0] = speeds;
     def.wind_grids[1] = directions;
-    def.wind_units = BB_IN_M_S;
+    def.wind_units = BB_WIND_IN_M_S;
     def.wind_height = BB_WIND_AT_10_M;
     outcome got = {.report = bb_report_new()};
     got.status = bb_fire_weather_prepare(&def, &site, 3600, &got.weather, got.report, &got.err);

@@ -70,6 +70,15 @@ def test_the_c_example_burns_the_fire_of_the_command_line(use, tool):
     )
 
 
+@pytest.mark.skipif(not shutil.which("c++"), reason="no C++ compiler")
+def test_every_function_links_from_cpp(prefix, tmp_path):
+    names = shell("nm -D --defined-only --format=just-symbols lib/libbackburn.so", prefix).split()
+    uses = "".join(f"auto *use_{name} = {name};\n" for name in names)
+    (tmp_path / "all.cpp").write_text(f"#include <backburn/backburn.h>\n{uses}int main() {{}}\n")
+    shell(f"c++ -Wall -pedantic -Werror all.cpp -I'{prefix}/include' -L'{prefix}/lib' -lbackburn", tmp_path)
+    assert "bb_run" in shell("nm -u --format=just-symbols a.out", tmp_path).split()
+
+
 def test_the_library_exports_what_its_headers_declare(prefix):
     code = re.sub("//.*", "", "".join(path.read_text() for path in prefix.glob("include/backburn/*.h")))
     exported = shell("nm -D --defined-only --format=just-symbols lib/libbackburn.so", prefix).split()

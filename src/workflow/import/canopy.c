@@ -37,14 +37,14 @@ static const bb_band_unit *unit_of(const bb_import_job *job, const bb_raster *la
     const bb_canopy_units asked = job->def->canopy_units;
     const bb_band_unit *declared = bb_band_declared_unit(layer->tiles[0].band, layer->kind);
     // The flag's two choices do not differ on cover, so it must not turn an .lcp's classes into percent.
-    if (declared && (asked == BB_CANOPY_DEFAULT || layer->kind == BB_LAYER_CANOPY_COVER)) return declared;
+    if (declared && (asked == BB_CANOPY_UNSTATED || layer->kind == BB_LAYER_CANOPY_COVER)) return declared;
     const bool is_landfire =
-        asked == BB_CANOPY_DEFAULT ? is_from_landscape(job) : asked == BB_CANOPY_LANDFIRE;
+        asked == BB_CANOPY_UNSTATED ? is_from_landscape(job) : asked == BB_CANOPY_LANDFIRE;
     return is_landfire ? &measures[layer->kind].landfire : &measures[layer->kind].metric;
 }
 
 static bool is_unit_stated(const bb_import_job *job, const bb_raster *layer) {
-    return job->def->canopy_units != BB_CANOPY_DEFAULT ||
+    return job->def->canopy_units != BB_CANOPY_UNSTATED ||
            bb_band_declared_unit(layer->tiles[0].band, layer->kind);
 }
 

@@ -92,7 +92,7 @@ static void report_legend(bb_import_job *job) {
         json_object_set_new(job->report, "climate", json_string(climate));
         bb_report_assume(job->report, "The legend's fuel models are those for the %s climate (--climate).",
                          climate);
-    } else if (def->climate != BB_CLIMATE_DEFAULT) {
+    } else if (def->climate != BB_CLIMATE_UNSTATED) {
         bb_report_warn(job->report,
                        "--climate changed nothing: no humid_fuel_model in %s differs from its fuel_model.",
                        def->legend);

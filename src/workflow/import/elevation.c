@@ -11,11 +11,12 @@ static const float highest_ground_m = 8900;
 
 bb_status bb_import_height_unit(const bb_import_def *def, const bb_raster *dem, json_t *report,
                                 const bb_band_unit **unit, bb_error *err) {
-    static const bb_band_unit units[] = {[BB_DEM_METRES] = {"m", 1}, [BB_DEM_FEET] = {"ft", BB_M_PER_FT}};
-    *unit = def->dem_units == BB_DEM_DEFAULT ? bb_band_declared_unit(dem->tiles[0].band, dem->kind)
-                                             : &units[def->dem_units == BB_DEM_FEET];
+    static const bb_band_unit units[] = {
+        [BB_HEIGHTS_IN_METRES] = {"m", 1}, [BB_HEIGHTS_IN_FEET] = {"ft", BB_M_PER_FT}};
+    *unit = def->dem_units == BB_HEIGHTS_UNSTATED ? bb_band_declared_unit(dem->tiles[0].band, dem->kind)
+                                                  : &units[def->dem_units == BB_HEIGHTS_IN_FEET];
     if (*unit) return BB_OK;
-    *unit = &units[BB_DEM_METRES];
+    *unit = &units[BB_HEIGHTS_IN_METRES];
     for (int i = 0; i < dem->tile_count; i++) {
         const bb_raster_tile *tile = &dem->tiles[i];
         bool is_feet = false;

@@ -8,16 +8,16 @@
 #include "src/workflow/scene/barriers.h"
 
 bb_import_def bb_default_import_def(void) {
-    return (bb_import_def){.dem_units = BB_DEM_DEFAULT,
-                           .canopy_units = BB_CANOPY_DEFAULT,
-                           .climate = BB_CLIMATE_DEFAULT,
+    return (bb_import_def){.dem_units = BB_HEIGHTS_UNSTATED,
+                           .canopy_units = BB_CANOPY_UNSTATED,
+                           .climate = BB_CLIMATE_UNSTATED,
                            .canopy_height_m = NAN,
                            .canopy_base_m = NAN,
                            .canopy_density_kg_m3 = NAN,
                            .asset_value = NAN,
-                           .inventory = {.dbh_units = BB_DBH_DEFAULT,
-                                         .height_units = BB_DEM_DEFAULT,
-                                         .per_area = BB_PER_DEFAULT,
+                           .inventory = {.dbh_units = BB_DBH_UNSTATED,
+                                         .height_units = BB_HEIGHTS_UNSTATED,
+                                         .per_area = BB_PER_AREA_UNSTATED,
                                          .origin_lon_deg = NAN,
                                          .origin_lat_deg = NAN}};
 }
@@ -47,7 +47,7 @@ static const char *canopy_fault(const bb_import_def *def) {
         return "give all four of --canopy-cover, --canopy-height, --canopy-base and --canopy-density, or "
                "none; but numbers alone can complete the canopy cover of a --landscape";
     }
-    if (files == 0 && !def->landscape && def->canopy_units != BB_CANOPY_DEFAULT) {
+    if (files == 0 && !def->landscape && def->canopy_units != BB_CANOPY_UNSTATED) {
         return "--canopy-units is for canopy layers; give them, or leave it out";
     }
     if (def->canopy_height_m < 0.5 || def->canopy_height_m > 120)
@@ -85,7 +85,7 @@ static const char *map_fault(const bb_import_def *def) {
     if (!def->cover && bb_legend_is_builtin(def->legend)) {
         return "the built-in legends are for land cover; give the raster to --cover, or leave out --legend";
     }
-    if (!def->legend && def->climate != BB_CLIMATE_DEFAULT) {
+    if (!def->legend && def->climate != BB_CLIMATE_UNSTATED) {
         return "--climate chooses between the fuel models of a legend; give --legend, or leave it out";
     }
     if (def->cell_m != 0 && !(def->cell_m >= 0.5 && def->cell_m <= 1000)) {
@@ -100,8 +100,8 @@ static const char *adding_fault(const bb_import_def *def) {
     }
     const bool describes_map =
         def->legend || def->area || def->crs || def->cell_m != 0 || canopy_files(def) ||
-        canopy_numbers(def) || (def->dem_units != BB_DEM_DEFAULT && !def->surface_model) ||
-        def->cover_field || def->canopy_units != BB_CANOPY_DEFAULT || def->climate != BB_CLIMATE_DEFAULT;
+        canopy_numbers(def) || (def->dem_units != BB_HEIGHTS_UNSTATED && !def->surface_model) ||
+        def->cover_field || def->canopy_units != BB_CANOPY_UNSTATED || def->climate != BB_CLIMATE_UNSTATED;
     return describes_map
                ? "only --roads, --water, --assets, --buildings, --fuel-models and inventories can be added "
                  "to a project; for the other options, import it again with --dem or --landscape"

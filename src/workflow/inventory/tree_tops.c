@@ -158,7 +158,7 @@ bb_status bb_find_tree_tops(const bb_import_def *def, const bb_landscape *map, b
     bb_grid ground = {0};
     bb_status status = bb_raster_add_file(&model, def->inventory.canopy_model, def->source_crs, err);
     if (status == BB_OK) status = find_ground(&model, map, &ground, err);
-    if (status == BB_OK && def->inventory.height_units == BB_DEM_DEFAULT)
+    if (status == BB_OK && def->inventory.height_units == BB_HEIGHTS_UNSTATED)
         status = check_unit(&model, report, err);
     const size_t pixels = (size_t)(BLOCK + 2 * RIM) * (BLOCK + 2 * RIM);
     finder own = {map,
@@ -166,7 +166,7 @@ bb_status bb_find_tree_tops(const bb_import_def *def, const bb_landscape *map, b
                   {0},
                   g_new(float, pixels),
                   g_new0(float, pixels),
-                  def->inventory.height_units == BB_DEM_FEET ? BB_M_PER_FT : 1,
+                  def->inventory.height_units == BB_HEIGHTS_IN_FEET ? BB_M_PER_FT : 1,
                   INFINITY,
                   -INFINITY};
     files->under_model = g_new0(uint8_t, bb_grid_cells(map->grid));

@@ -96,7 +96,7 @@ static json_t *optional_settings(const bb_run_def *def) {
 }
 
 static json_t *fields_setting(const bb_run_def *def) {
-    return json_pack("{so}", "fields_s",
+    return json_pack("{so}", "fields_every_s",
                      def->fields_every_s != 0 ? json_real(def->fields_every_s) : json_null());
 }
 
