@@ -4,6 +4,10 @@
 
 #include "gpu/physics/random.h"
 
+// Of a thread's arrays that cover the map: a burned cell's share, and a page of each in every row of a fire.
+#define BYTES_PER_CELL 50.0
+#define BYTES_PER_ROW (6 * 4096.0)
+
 typedef struct {
     const bb_ensemble_def *def;
     bb_blaze *fire;
@@ -13,6 +17,7 @@ typedef struct {
     bb_weather_period *periods;
     bb_scar baseline, treated, *filling;
     bb_ensemble_burns burns;
+    double held_bytes;
     char apart[64];  // keeps two threads out of one cache line
 } worker;
 
@@ -56,6 +61,21 @@ static bb_status load_device(bb_ensemble *ensemble, bb_error *err) {
     return status;
 }
 
+static bb_status make_workspace(worker *own, const bb_tally *tally, bb_error *err) {
+    const bb_status status = bb_teller_init(&own->teller, tally, err);
+    return status == BB_OK ? bb_blaze_create(own->def->map, own->def->town, own->def->rule, &own->fire, err)
+                           : status;
+}
+
+static void free_workspace(worker *own) {
+    bb_blaze_destroy(own->fire);
+    own->fire = NULL;
+    bb_teller_free(&own->teller);
+    bb_scar_free(&own->baseline);
+    bb_scar_free(&own->treated);
+    own->held_bytes = 0;
+}
+
 bb_status bb_ensemble_create(const bb_ensemble_def *def, const bb_tally *tally, bb_ensemble **created,
                              bb_error *err) {
     bb_ensemble *ensemble = *created = calloc(1, sizeof *ensemble);
@@ -69,9 +89,7 @@ bb_status bb_ensemble_create(const bb_ensemble_def *def, const bb_tally *tally, 
     for (worker *own = ensemble->workers; status == BB_OK && own < ensemble->workers + threads; own++) {
         own->def = &ensemble->def;
         own->periods = calloc(def->most_periods + 1, sizeof *own->periods);
-        status =
-            own->periods ? bb_teller_init(&own->teller, tally, err) : bb_out_of_memory(err, "the weather");
-        if (status == BB_OK) status = bb_blaze_create(def->map, def->town, def->rule, &own->fire, err);
+        status = own->periods ? make_workspace(own, tally, err) : bb_out_of_memory(err, "the weather");
     }
     return status == BB_OK && def->device ? load_device(ensemble, err) : status;
 }
@@ -79,12 +97,8 @@ bb_status bb_ensemble_create(const bb_ensemble_def *def, const bb_tally *tally, 
 void bb_ensemble_destroy(bb_ensemble *ensemble) {
     if (!ensemble) return;
     for (int n = 0; n < ensemble->threads; n++) {
-        worker *own = &ensemble->workers[n];
-        bb_blaze_destroy(own->fire);
-        bb_teller_free(&own->teller);
-        free(own->periods);
-        bb_scar_free(&own->baseline);
-        bb_scar_free(&own->treated);
+        free_workspace(&ensemble->workers[n]);
+        free(ensemble->workers[n].periods);
     }
     bb_batch_results_free(&ensemble->baselines);
     bb_batch_results_free(&ensemble->treated);
@@ -237,6 +251,21 @@ static bb_status burn_on_device(bb_ensemble *ensemble, int first, int count, int
     return bb_batch_burn(ensemble->batch, jobs, treated, &ensemble->treated, err);
 }
 
+// After a fire. Small ones all over a large map would otherwise leave every thread holding all of it.
+static void shed_if_due(const bb_ensemble *ensemble, worker *own) {
+    const bb_grid grid = own->def->map->grid;
+    int first = grid.nx * grid.ny, last = 0;
+    for (size_t n = 0; n < own->baseline.cells.count; n++) {
+        first = bb_min_int(own->baseline.cells.items[n].cell, first);
+        last = bb_max_int(own->baseline.cells.items[n].cell, last);
+    }
+    const int rows = bb_max_int(last - first, 0) / grid.nx + 3;
+    own->held_bytes += BYTES_PER_CELL * (double)own->baseline.cells.count + BYTES_PER_ROW * rows;
+    if (own->held_bytes < own->def->most_held_bytes || own->teller.out_of_memory) return;
+    free_workspace(own);
+    own->status = make_workspace(own, ensemble->tally, &own->err);
+}
+
 static bb_status tell_fires(bb_ensemble *ensemble, int first, int count, int stride, const int *job_of,
                             bb_error *err) {
 #pragma omp parallel for schedule(dynamic) num_threads(ensemble->threads)
@@ -245,6 +274,7 @@ static bb_status tell_fires(bb_ensemble *ensemble, int first, int count, int str
         if (own->status == BB_OK)
             burn_through_plans(ensemble, own, first + n * stride,
                                job_of ? job_of + n * ensemble->tally->plan_count : NULL);
+        if (own->status == BB_OK && own->def->most_held_bytes > 0) shed_if_due(ensemble, own);
     }
     for (const worker *own = ensemble->workers; own < ensemble->workers + ensemble->threads; own++) {
         if (own->status != BB_OK) return bb_fail(err, own->status, "%s", own->err.message);

@@ -34,6 +34,9 @@ typedef struct {
     int most_periods;
     int threads;  // 0 for every core
 
+    // A thread gives back its memory once its fires have written to about so much of it. 0 for never.
+    double most_held_bytes;
+
     // May be NULL. It burns by `front`, without a town. The threads take the plans that have orders, and the
     // fires that it has no room for.
     bb_device *device;

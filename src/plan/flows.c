@@ -3,12 +3,14 @@
 #include "gpu/physics/breach.h"
 #include "gpu/physics/spotting.h"
 
-#define UNITS 256.0f  // of the sums, in one cell's worth
-#define ASSET_WORTH                                                                                          \
-    65536.0f             // of a building or the dearest asset, so that a far cheaper one is not rounded away
+#define UNITS 256.0f     // of the sums, in one cell's worth
 #define LEAST_HOLD 0.1f  // a break that is crossed still delays the fire
-#define HOLD_IN_EMBERS                                                                                       \
-    0.75f  // fitted to 48 lines on Lolo; it only steers the search, which simulation then checks
+
+// Of a building or the dearest asset, so that a far cheaper one is not rounded away.
+#define ASSET_WORTH 65536.0f
+
+// Fitted to 48 lines on Lolo. It only steers the search, which simulation then checks.
+#define HOLD_IN_EMBERS 0.75f
 
 enum { REACH_MARGIN_NODES = 2, BOX_BITS = 15 };
 

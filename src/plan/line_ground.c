@@ -6,8 +6,6 @@
 #define RIDGE_REACH_M 200.0f    // a crest stands
 #define RIDGE_RISE_M 10.0f      // this far over the ground that far to each side
 
-enum { OPEN_WATER_FUEL = 98 };
-
 const int bb_heading_steps[BB_HEADINGS][2] = {{1, 0},  {2, 1},  {1, 1},  {1, 2},   {0, 1},   {-1, 2},
                                               {-1, 1}, {-2, 1}, {-1, 0}, {-2, -1}, {-1, -1}, {-1, -2},
                                               {0, -1}, {1, -2}, {1, -1}, {2, -1}};
@@ -32,6 +30,19 @@ bool bb_line_can_run(const bb_line_ground *ground, bb_vector from, bb_vector to)
         }
     }
     return true;
+}
+
+bool bb_strip_has_fuel(const bb_line_ground *ground, bb_vector at, bb_vector along) {
+    const bb_vector across = bb_direction(bb_vector_of(-along.y, along.x));
+    const int steps = (int)(4 * ground->half_width) + 1;
+    for (int n = -steps; n <= steps; n++) {
+        const bb_vector point = bb_moved(at, across, ground->half_width * (float)n / (float)steps);
+        if (bb_is_on_map(&ground->nodes.map, point.x, point.y) &&
+            ground->map->models[ground->map->land.fuel[(int)point.y * ground->nodes.map.nx + (int)point.x]] &&
+            !bb_in_barrier(ground->barriers, point))
+            return true;
+    }
+    return false;
 }
 
 static void offer_anchor(bb_line_ground *ground, bb_anchor_kind kind, bb_vector at) {
@@ -87,8 +98,7 @@ static void anchor_to_bare_ground(bb_line_ground *ground, const bb_line_ground_d
             if (is_bare(def->map, next) && !is_seen[next.cell]) is_seen[patch[count++] = next.cell] = true;
         }
         for (int n = 0; (float)count * land->cell_m * land->cell_m >= LEAST_BARE_M2 && n < count; n++) {
-            const bb_anchor_kind kind =
-                land->fuel[patch[n]] == OPEN_WATER_FUEL ? BB_WATERSIDE : BB_BARE_GROUND;
+            const bb_anchor_kind kind = land->fuel[patch[n]] == BB_FUEL_WATER ? BB_WATERSIDE : BB_BARE_GROUND;
             if (def->anchors & 1U << kind)
                 offer_anchor(ground, kind, bb_centre_of_cell(&land->tiling, patch[n]));
         }
@@ -111,13 +121,39 @@ static bool is_crest(const bb_land *land, bb_place place) {
     return false;
 }
 
+// Closes the cells of a row or a column that lie within `reach` of a closed one, or of an end.
+static void shrink(uint8_t *is_open, int count, int stride, int reach) {
+    for (int backward = 0; backward < 2; backward++) {
+        for (int n = 0, run = 0; n < count; n++) {
+            uint8_t *cell = &is_open[(backward ? count - 1 - n : n) * stride];
+            run = *cell ? run + 1 : 0;
+            *cell = run > reach;
+        }
+    }
+}
+
+// The cells from which a strip stays on mapped ground, and off the starts: clearing one would put its fire
+// out before it began.
+static void find_room(bb_line_ground *ground, const bb_line_ground_def *def) {
+    const bb_land *land = &def->map->land;
+    const int nx = land->tiling.nx, ny = land->tiling.ny, reach = (int)ceilf(def->half_width);
+    for (int cell = 0; cell < nx * ny; cell++)
+        ground->is_buildable[cell] = land->fuel[cell] != BB_FUEL_OFF_MAP;
+    for (size_t n = 0; n < def->start_count; n++) {
+        const bb_vector at = def->starts[n].at;
+        if (bb_is_on_map(&land->tiling, at.x, at.y)) ground->is_buildable[(int)at.y * nx + (int)at.x] = false;
+    }
+    for (int j = 0; j < ny; j++) shrink(ground->is_buildable + j * nx, nx, 1, reach);
+    for (int i = 0; i < nx; i++) shrink(ground->is_buildable + i, ny, nx, reach);
+}
+
 static void survey_cells(bb_line_ground *ground, const bb_line_ground_def *def) {
     const bb_land *land = &def->map->land;
     const int nx = land->tiling.nx, cells = nx * land->tiling.ny;
     const float steepest = tanf(bb_min(def->steepest_deg, 89) * (float)BB_PI / 180);
     for (int cell = 0; cell < cells; cell++) {
         ground->is_buildable[cell] =
-            land->fuel[cell] != BB_FUEL_OFF_MAP && !(def->excluded && def->excluded[cell]) &&
+            ground->is_buildable[cell] && !(def->excluded && def->excluded[cell]) &&
             bb_length(bb_land_slope(land, bb_place_at(&land->tiling, cell % nx, cell / nx))) <= steepest;
     }
     for (int cell = 0; (def->anchors & 1U << BB_RIDGE) && cell < cells; cell++) {
@@ -144,12 +180,18 @@ static void find_steps(bb_line_ground *ground, const bb_line_ground_def *def) {
 
 bb_status bb_line_ground_init(bb_line_ground *ground, const bb_line_ground_def *def, bb_error *err) {
     const size_t cells = bb_grid_cells(def->map->grid), nodes = (size_t)def->nodes.nx * def->nodes.ny;
-    *ground = (bb_line_ground){def->nodes, calloc(cells, 1), calloc(nodes, sizeof(uint16_t)),
-                               calloc(nodes, sizeof(bb_anchor))};
+    *ground = (bb_line_ground){def->nodes,
+                               calloc(cells, 1),
+                               calloc(nodes, sizeof(uint16_t)),
+                               calloc(nodes, sizeof(bb_anchor)),
+                               def->map,
+                               def->barriers,
+                               def->half_width};
     uint8_t *is_seen = calloc(cells, 1);
     int32_t *patch = calloc(cells, sizeof *patch);
     const bool has_room = ground->is_buildable && ground->open_steps && ground->anchors && is_seen && patch;
     if (has_room) {
+        find_room(ground, def);
         survey_cells(ground, def);
         find_steps(ground, def);
         anchor_to_barriers(ground, def);

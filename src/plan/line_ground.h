@@ -24,7 +24,10 @@ typedef struct {
     const bb_fuel_map *map;
     bb_nodes nodes;
     float steepest_deg;
-    const uint8_t *excluded;  // by cell; may be NULL
+    float half_width;            // of a line's strip
+    const uint8_t *excluded;     // by cell; may be NULL
+    const bb_lit_point *starts;  // of fires, which a strip must keep off
+    size_t start_count;
     unsigned anchors;
     const bb_barriers *barriers;
     const bb_anchor_kind *kind_of_barrier;  // by an edge's `barrier`
@@ -40,9 +43,12 @@ typedef struct {
     uint8_t *is_buildable;  // by cell
     uint16_t *open_steps;   // by node: a bit for each heading
     bb_anchor *anchors;     // by node: the best in its block
+    const bb_fuel_map *map;
+    const bb_barriers *barriers;
+    float half_width;
 } bb_line_ground;
 
-// It must be freed even if this fails.
+// It keeps the pointers `map` and `barriers`, and must be freed even if this fails.
 bb_status bb_line_ground_init(bb_line_ground *ground, const bb_line_ground_def *def, bb_error *err);
 void bb_line_ground_free(bb_line_ground *ground);
 
@@ -51,6 +57,9 @@ bb_vector bb_node_point(const bb_nodes *nodes, int node);
 
 // Whether every cell that it touches is buildable.
 bool bb_line_can_run(const bb_line_ground *ground, bb_vector from, bb_vector to);
+
+// Whether anything burns across the width of a strip, where it passes `at` in the direction of `along`.
+bool bb_strip_has_fuel(const bb_line_ground *ground, bb_vector at, bb_vector along);
 
 // Later lines may end on this one.
 void bb_line_ground_add_break(bb_line_ground *ground, const bb_vector *points, int count);

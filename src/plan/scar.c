@@ -2,10 +2,6 @@
 
 #include "gpu/physics/spotting.h"
 
-static bb_vector on_grid(bb_grid grid, double east_m, double north_m) {
-    return bb_vector_of((east_m - grid.west_m) / grid.cell_m, (grid.north_m - north_m) / grid.cell_m);
-}
-
 // Those beyond the burn's grid reach assets too.
 static void add_embers(const bb_burn *burn, bb_grid grid, bb_scar *scar) {
     for (size_t n = 0, cell; n < burn->ember_count; n++) {
@@ -13,8 +9,8 @@ static void add_embers(const bb_burn *burn, bb_grid grid, bb_scar *scar) {
         if (!bb_grid_cell_at(grid, ember->east_m, ember->north_m, &cell)) continue;
         scar->out_of_memory |= !BB_APPEND(scar->showered, (int32_t)cell);
         if (!ember->caught) continue;
-        const bb_jump jump = {on_grid(grid, ember->from_east_m, ember->from_north_m),
-                              on_grid(grid, ember->east_m, ember->north_m),
+        const bb_jump jump = {bb_point_on_grid(grid, ember->from_east_m, ember->from_north_m),
+                              bb_point_on_grid(grid, ember->east_m, ember->north_m),
                               ember->landed_s + BB_SPOT_FIRE_LAG_S, BB_BY_EMBER};
         scar->out_of_memory |= !BB_APPEND(scar->jumps, jump);
     }

@@ -6,6 +6,11 @@
 #include "gpu/front/growing.h"
 #include "gpu/landscape/wildfire.h"
 
+// In cells from the grid's corner.
+static inline bb_vector bb_point_on_grid(bb_grid grid, double east_m, double north_m) {
+    return bb_vector_of((east_m - grid.west_m) / grid.cell_m, (grid.north_m - north_m) / grid.cell_m);
+}
+
 typedef struct {
     int32_t cell;
     float time_s, flame_m;

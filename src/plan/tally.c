@@ -21,7 +21,7 @@ static size_t lay_out(bb_tally *tally) {
     size_t used = 0;
     for (bb_plan_tally *plan = tally->plans; plan < tally->plans + tally->plan_count; plan++) {
         plan->rows = take(tally, &used, tally->fires, sizeof *plan->rows);
-        plan->cells = take(tally, &used, tally->cell_count, sizeof *plan->cells);
+        if (tally->has_maps) plan->cells = take(tally, &used, tally->cell_count, sizeof *plan->cells);
         plan->by_stretch = take(tally, &used, plan->stretches->items.count, sizeof *plan->by_stretch);
         plan->by_asset = take(tally, &used, tally->assets.count, sizeof *plan->by_asset);
         plan->by_building = take(tally, &used, tally->building_count, sizeof *plan->by_building);
@@ -31,14 +31,16 @@ static size_t lay_out(bb_tally *tally) {
 }
 
 bb_status bb_tally_init(bb_tally *tally, size_t cell_count, int fires, const bb_stretches *const *stretches,
-                        int plan_count, bb_asset_map assets, size_t building_count, bb_error *err) {
+                        int plan_count, bb_asset_map assets, size_t building_count, bool has_maps,
+                        bb_error *err) {
     _Static_assert(sizeof(bb_fire_row) % sizeof(int64_t) == 0, "a row is whole numbers of the block");
     *tally = (bb_tally){.cell_count = cell_count,
                         .fires = fires,
                         .plan_count = plan_count,
                         .plans = calloc(plan_count, sizeof(bb_plan_tally)),
                         .assets = assets,
-                        .building_count = building_count};
+                        .building_count = building_count,
+                        .has_maps = has_maps};
     if (!tally->plans) return bb_out_of_memory(err, "the plans");
     for (int plan = 0; plan < plan_count; plan++) tally->plans[plan].stretches = stretches[plan];
     tally->block_size = lay_out(tally);
@@ -158,14 +160,14 @@ void bb_tell_fire(bb_teller *teller, int fire, int plan_number, const bb_scar *b
     row->buildings_lost = (int32_t)scar->lost.count;
     for (size_t n = 0; n < scar->lost.count; n++) add_to(&plan->by_building[scar->lost.items[n]], 1);
     if (teller->tally->assets.list_of_cell) add_assets(teller, plan, scar, row);
-    if (plan_number == 0 || treated) add_cells(plan->cells, scar, 1);
+    if (plan->cells && (plan_number == 0 || treated)) add_cells(plan->cells, scar, 1);
     if (tally->flows && tally->plan_count == 1) {
         add_flows(teller, scar, 1);
         bb_flows_note_reach(tally->flows, fire, scar);
     }
     if (!treated) return;
     if (tally->flows) add_flows(teller, treated, 1), add_flows(teller, baseline, -1);
-    add_cells(plan->cells, baseline, -1);
+    if (plan->cells) add_cells(plan->cells, baseline, -1);
     const bb_fire_row *untreated = &teller->tally->plans[0].rows[fire];
     row->touched = add_stretches(teller, plan, scar) || row->burned_ha != untreated->burned_ha ||
                    row->crown_ha != untreated->crown_ha || row->loss != untreated->loss ||

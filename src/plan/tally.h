@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const bb_stretches *stretches;
     bb_fire_row *rows;     // by fire
-    bb_cell_tally *cells;  // but for the baseline's, each holds only the change from that
+    bb_cell_tally *cells;  // NULL without maps. But for the baseline's, only the change from that
     bb_stretch_tally *by_stretch;
     int64_t *by_asset, *by_building, *by_flame_class_m2;
 } bb_plan_tally;
@@ -37,6 +37,7 @@ typedef struct {
     bb_plan_tally *plans;  // the baseline first
     bb_asset_map assets;
     size_t building_count;
+    bool has_maps;
 
     // May be NULL. It is called from many threads.
     float (*carbon_killed_t)(const void *user, int plan, const bb_scar *scar);
@@ -49,7 +50,8 @@ typedef struct {
 // `stretches` has a set for each plan, and an empty one for the baseline. The tally must be freed even if
 // this fails.
 bb_status bb_tally_init(bb_tally *tally, size_t cell_count, int fires, const bb_stretches *const *stretches,
-                        int plan_count, bb_asset_map assets, size_t building_count, bb_error *err);
+                        int plan_count, bb_asset_map assets, size_t building_count, bool has_maps,
+                        bb_error *err);
 void bb_tally_free(bb_tally *tally);
 
 // What one thread needs to add fires.

@@ -111,12 +111,13 @@ static bb_ensemble_burns burn_all(bb_device *device, int window_side, bool from_
         .seed = 7,
         .draw = draw,
         .most_periods = HOURS,
+        .most_held_bytes = device ? 5e6 : 0,  // which must change nothing either
         .device = device,
         .window_side = window_side};
     bb_error err;
     bb_ensemble *ensemble = NULL;
     require_ok(bb_tally_init(tally, CELLS, FIRES, (const bb_stretches *[]){&none, &none, &none}, PLANS,
-                             (bb_asset_map){0}, 0, &err),
+                             (bb_asset_map){0}, 0, true, &err),
                &err);
     require_ok(bb_ensemble_create(&def, tally, &ensemble, &err), &err);
     if (window_side == SIDE) spoil_what_the_device_has_copied(ground);

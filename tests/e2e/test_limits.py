@@ -17,6 +17,7 @@ import numpy as np
 import pytest
 from import_files import NORTH, SHAPE, UTM, WEST, crs_of, plane, query, stripes, write, write_features
 from osgeo import gdal, ogr
+from run_site import Site
 
 WEATHER = ["--duration=10min", "--wind=20km/h", "--wind-from=270", "--threads=1", "--out=out"]
 LINE = ("LineString", [(30, 30), (230, 30)], {"width_m": 10})
@@ -118,6 +119,41 @@ def test_what_would_fit_the_memory_does(backburn):
         refusal = with_memory(backburn, 95_000_000, *words, "--progress").stderr
         assert "'ulimit -d' allows" in refusal and "progress:" not in refusal
         assert re.search(r"--cell \d+|--window under \d+", refusal)
+
+
+SMALL_MACHINE = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <unistd.h>
+long sysconf(int name) {
+    long (*real)(int) = dlsym(RTLD_NEXT, "sysconf");
+    return name == _SC_PHYS_PAGES ? atol(getenv("MACHINE_MB")) * 1000000 / real(_SC_PAGESIZE) : real(name);
+}
+"""
+
+
+def test_a_comparison_keeps_within_a_small_machine(backburn, tmp_path):
+    if with_memory(backburn, 95_000_000, "--version").returncode:
+        pytest.skip("a sanitizer takes memory of its own")
+    compiler = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "machine.so"]
+    subprocess.run(compiler, input=SMALL_MACHINE, text=True, check=True)
+    site = Site(backburn, tmp_path, cells=1000, fuel=102)
+    words = ["compare", site.project, "--wind=30km/h", "--wind-from=270", "--out", tmp_path / "out", "--json"]
+
+    def on_machine(size_mb, *flags, status=0):
+        machine = {"LD_PRELOAD": str(tmp_path / "machine.so"), "MACHINE_MB": str(size_mb)}
+        threads = {"OMP_NUM_THREADS": "16", "OMP_WAIT_POLICY": "passive"}
+        return backburn(*words, *flags, status=status, env={**os.environ, **machine, **threads})
+
+    fewer = json.loads(on_machine(300, "--duration=1h").stdout)
+    assert 1 < fewer["threads"] < 16 and fewer["peak_memory_mb"] < 300
+    assert f"Only {fewer['threads']} of 16 threads were used" in str(fewer["warnings"])
+    refusal = on_machine(300, "--duration=1h", "--threads=16", status=1).stderr
+    fitting = re.search(r"this machine has 0.30 GB; give (--threads \d+)", refusal)[1]
+    assert json.loads(on_machine(300, "--duration=1h", *fitting.split()).stdout)["plans"] == fewer["plans"]
+    on_machine(180, "--duration=1h", "--fires=10")
+    assert "a shorter --duration" in on_machine(180, "--duration=100h", status=1).stderr
 
 
 @pytest.fixture

@@ -39,13 +39,13 @@ def command(site, name="best", **changes):
 
 
 def lines_of(site, plan="best"):
-    """Each as an array of places, a metre apart."""
+    """Each part as an array of places, a metre apart."""
     lines = []
     for feature in features(site.project, "treatments"):
         if feature["plan"] == plan:
-            line = ogr.ForceToLineString(feature.geometry().Clone())
-            line.Segmentize(1)
-            lines.append(np.array(line.GetPoints()) - site.centre)
+            parts = ogr.ForceToMultiLineString(feature.geometry().Clone())
+            parts.Segmentize(1)
+            lines += [np.array(line.GetPoints()) - site.centre for line in parts]
     return lines
 
 
@@ -151,6 +151,49 @@ def test_lines_run_from_road_to_road_off_steep_and_excluded_ground(backburn, tmp
     assert all(line[:, 0].max() < -180 for line in lines_of(site))
     assert all(abs(abs(line[[0, -1], 1]) - 500).max() < 2 for line in lines_of(site)[:2])
     assert {row[end] for row in report["breaks"] for end in ("from", "to")} <= {"road", "break"}
+
+
+@pytest.mark.parametrize("lake", ["cells", "polygon"])
+def test_a_line_is_neither_built_nor_paid_for_across_a_lake(backburn, tmp_path, lake):
+    site = built(backburn, tmp_path, np.where((abs(NORTH) < 90) & (lake == "cells"), 98, 102))
+    if lake == "polygon":
+        shore = [(-1800, -90), (1800, -90), (1800, 90), (-1800, 90)]
+        backburn("import", site.project, "--water", site.vector(tmp_path / "lake.json", "Polygon", *shore))
+    roads = write_candidates(site, *(("LineString", [(-1800, y), (1800, y)], {}) for y in (-500, 500)))
+    backburn("import", site.project, "--roads", roads)
+    area = site.vector(
+        tmp_path / "area.json", "Polygon", (-900, -300), (-800, -300), (-800, 300), (-900, 300)
+    )
+    fires = {"ignite_area": area, "fires": 20, "search_fires": 40, "no_breach": True}
+    first = backburn.json(*command(site, length=1100, anchors="roads", **fires))["breaks"][0]
+    south, north = sorted((line[:, 1] for line in lines_of(site)[:2]), key=min)
+    assert south.min() < -495 and -90 <= south.max() < -65 and 65 < north.min() <= 90 and north.max() > 495
+    assert first["length_m"] == pytest.approx(len(south) + len(north), abs=8)
+
+
+@pytest.mark.parametrize("flag", ["ignite", "ignitions"])
+def test_a_strip_keeps_off_the_ignition(backburn, plain, flag):
+    start = {"ignite": plain.point((40, 10))} if flag == "ignite" else ignitions(plain, (40, 10))
+    backburn(*command(plain, length=300, width=120, anchors="none", fires=5, search_fires=10, **start))
+    assert all(np.hypot(*(line - (40, 10)).T).min() > 60 for line in lines_of(plain))
+
+
+def test_a_candidate_that_clears_the_ignition_is_told_of(backburn, plain):
+    path = write_candidates(plain, north_to_south(0, 0, 50))
+    fires = {**ignitions(plain, (0, 0), (0, 900)), "fires": 2, "search_fires": 2}
+    report = backburn.json(*command(plain, candidates=path, **fires))
+    assert "“best” clears the ground under 1 of the 2 ignitions" in str(report["warnings"])
+
+
+@pytest.mark.parametrize("edge_m", [1800, 1500])
+def test_a_strip_stays_on_mapped_ground(backburn, tmp_path, edge_m):
+    site = built(backburn, tmp_path, np.where((edge_m < EAST) & (NORTH > -1500), -9999, 102))
+    corners = [(edge_m - 100, -200), (edge_m, -200), (edge_m, 200), (edge_m - 100, 200)]
+    area = site.vector(tmp_path / "area.json", "Polygon", *corners)
+    fires = {"ignite_area": area, "fires": 20, "search_fires": 60}
+    report = backburn.json(*command(site, length=500, width=120, anchors="none", **fires))
+    assert all(line[:, 0].max() <= edge_m - 60 for line in lines_of(site))
+    assert "outside the map" not in str(report["warnings"])
 
 
 def test_a_line_may_end_on_a_ridge(backburn, tmp_path):

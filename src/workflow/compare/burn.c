@@ -80,7 +80,8 @@ static bb_status set_up(bb_comparison *comparison, int forest, burner *burn, bb_
         .draw = draw,
         .draws = comparison->draws,
         .most_periods = bb_fire_draws_most_periods(comparison->draws),
-        .threads = fire->threads,
+        .threads = comparison->memory.threads,
+        .most_held_bytes = comparison->memory.most_held_bytes,
         .device = burn->device};
     if (status == BB_OK)
         status = bb_ensemble_create(&def, &comparison->tallies[forest], &burn->ensemble, err);

@@ -1,10 +1,6 @@
 // The `compare` command. Whatever can be refused is refused before the first fire is lit.
-#include <omp.h>
-
 #include "backburn/backburn.h"
-#include "db/forest.h"
 #include "gis/geometry.h"
-#include "src/workflow/common/map_memory.h"
 #include "src/workflow/common/out_folder.h"
 #include "src/workflow/common/plain_locale.h"
 #include "src/workflow/common/report.h"
@@ -111,29 +107,9 @@ static bool has_assumed_canopy(const bb_run_state *untreated) {
            json_is_true(json_object_get(import, "canopy_partly_assumed"));
 }
 
-static bool checks_canopy(const bb_comparison *comparison) {
+bool bb_comparison_checks_canopy(const bb_comparison *comparison) {
     return has_assumed_canopy(&comparison->untreated) && !comparison->def->no_canopy_check &&
            comparison->def->fire.model != BB_MODEL_CELLS;
-}
-
-// A plan's map is written only where it changes a fire, and a thread's only where its fires go.
-static bb_status check_memory(const bb_comparison *comparison, bb_db *db, bb_error *err) {
-    const bb_compare_def *def = comparison->def;
-    if (comparison->proposal || comparison->is_earlier_year) return BB_OK;  // it is too late to refuse
-    g_auto(GStrv) stored = NULL;
-    int64_t trees = 0;
-    bb_status status = bb_db_read_plan_names(db, &stored, err);
-    if (status == BB_OK) status = bb_db_count_trees(db, &trees, err);
-    if (status != BB_OK) return status;
-    const double plans = 1 + g_strv_length(def->plans ? (char **)def->plans : stored);
-    const double tallies = plans * (checks_canopy(comparison) ? BB_FORESTS : 1) + comparison->plans_to_try;
-    const double threads = def->fire.threads ? def->fire.threads : omp_get_max_threads();
-    const double other_bytes =
-        (tallies * def->fires.count * sizeof(bb_fire_row) + (double)trees * sizeof(bb_tree)) /
-        (double)bb_grid_cells(bb_db_grid(db));
-    const bb_memory_need per_cell = {70 + other_bytes, 25 + 60 * threads + 16 * tallies + other_bytes};
-    return bb_check_map_memory(def->project, bb_db_grid(db), per_cell,
-                               "; or try fewer --threads, fires or plans", err);
 }
 
 // As it would be in the middle of the map, without its trees. Each fire's own is checked when it is lit.
@@ -155,20 +131,21 @@ static bb_status read_project(bb_comparison *comparison, bb_error *err) {
     untreated->grid = bb_db_grid(db);
     if (comparison->def->fire.model == BB_MODEL_COUPLED)
         status = check_window(&comparison->def->fire, db, err);
-    if (status == BB_OK) status = check_memory(comparison, db, err);
     if (status == BB_OK) status = bb_run_read_ignition(untreated, db, err);
+    if (status == BB_OK)
+        status = bb_project_lineage(db, untreated->forest.plan_year, &comparison->lineage, err);
+    if (status == BB_OK && !comparison->memory.threads) status = bb_compare_check_memory(comparison, db, err);
     if (status == BB_OK) status = bb_run_read_land(untreated, db, err);
     if (status == BB_OK) status = bb_run_front_prepare(untreated, db, err);
     if (status == BB_OK) status = bb_compare_read_plans(comparison, db, err);
-    if (status == BB_OK)
-        status = bb_project_lineage(db, untreated->forest.plan_year, &comparison->lineage, err);
     if (status == BB_OK) status = bb_compare_read_stock(comparison, db, err);
     if (status == BB_OK) status = read_buildings(comparison, db, err);
     return status == BB_OK ? read_assets(comparison, db, err) : status;
 }
 
 static bb_status start_tallies(bb_comparison *comparison, bb_error *err) {
-    comparison->forest_count = checks_canopy(comparison) && comparison->plan_count > 1 ? BB_FORESTS : 1;
+    comparison->forest_count =
+        bb_comparison_checks_canopy(comparison) && comparison->plan_count > 1 ? BB_FORESTS : 1;
     comparison->fires = bb_fire_draws_count(comparison->draws);
     g_autofree const bb_stretches **stretches = g_new(const bb_stretches *, comparison->plan_count);
     for (int plan = 0; plan < comparison->plan_count; plan++)
@@ -177,7 +154,8 @@ static bb_status start_tallies(bb_comparison *comparison, bb_error *err) {
     for (int forest = 0; status == BB_OK && forest < comparison->forest_count; forest++) {
         status = bb_tally_init(&comparison->tallies[forest], bb_grid_cells(comparison->untreated.grid),
                                comparison->fires, stretches, comparison->plan_count, comparison->assets.map,
-                               comparison->untreated.buildings.count, err);
+                               comparison->untreated.buildings.count,
+                               forest == BB_AS_IMPORTED && !comparison->is_earlier_year, err);
     }
     comparison->tallies[BB_AS_IMPORTED].carbon_killed_t = bb_carbon_killed_t;
     comparison->tallies[BB_AS_IMPORTED].user = comparison;
@@ -226,7 +204,14 @@ bb_status bb_comparison_prepare(bb_comparison *comparison, bb_error *err) {
     if (status == BB_OK && def->fire.weather.terrain_wind && def->fire.model != BB_MODEL_COUPLED)
         status = bb_terrain_wind_solve(&untreated->land, BB_BACKEND_CPU, def->fire.threads, def->progress,
                                        &comparison->terrain_wind, err);
-    return status == BB_OK ? start_tallies(comparison, err) : status;
+    if (status == BB_OK) status = start_tallies(comparison, err);
+    return status == BB_OK && !comparison->memory.threads ? bb_compare_share_memory(comparison, err) : status;
+}
+
+const bb_lit_point *bb_comparison_given_starts(const bb_comparison *comparison, size_t *count) {
+    const GArray *lit = comparison->untreated.lit, *points = bb_fire_draws_points(comparison->draws);
+    *count = lit ? lit->len : points ? MIN(points->len, (guint)comparison->fires) : 0;
+    return *count ? (const bb_lit_point *)(lit ? lit : points)->data : NULL;
 }
 
 // The verdict comes first.
@@ -247,6 +232,12 @@ void bb_comparison_summarise(bb_comparison *comparison, json_t *earlier, double 
     bb_compare_add_fading(comparison, earlier);
     json_object_update(untreated->report, details);
     bb_run_repeat_import_assumptions(untreated);
+    const bb_memory_share *memory = &comparison->memory;
+    if (memory->threads < memory->wanted_threads) {
+        bb_report_warn(untreated->report,
+                       "Only %d of %d threads were used, since all would need %s. The results are the same.",
+                       memory->threads, memory->wanted_threads, memory->wanted.words);
+    }
     json_object_set_new(untreated->report, "compute_s", bb_json_number(compute_s, 3));
     json_object_set_new(untreated->report, "threads", json_integer(comparison->threads));
     if (comparison->burns_on_device) {
@@ -284,6 +275,7 @@ static bb_status burn_earlier_years(const bb_comparison *latest, json_t *rows, b
         g_auto(bb_comparison) year = {0};
         bb_comparison_begin(&def, &year);
         year.is_earlier_year = true;
+        year.memory = latest->memory;
         status = bb_compare_burn(&year, status == BB_OK ? bb_comparison_prepare(&year, err) : status, err);
         if (status != BB_OK || !year.has_finished) return status;
         if (leads) bb_compare_add_year(&year, rows);

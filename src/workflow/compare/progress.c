@@ -204,14 +204,15 @@ static bool load_chunks(bb_comparison *comparison, const char *bytes, size_t siz
 
 bb_status bb_compare_resume(bb_comparison *comparison, uint64_t fingerprint, bb_error *err) {
     g_autofree char *path = saved_path(comparison, "");
-    g_autofree char *bytes = NULL;
-    gsize size;
-    if (!g_file_get_contents(path, &bytes, &size, NULL)) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);  // a copy would double the sums
+    if (!file) {
         if (!comparison->def->resume) return BB_OK;
         bb_report_warn(comparison->untreated.report,
                        "There was no stopped comparison to resume, so it started from the first fire.");
         return BB_OK;
     }
+    const char *bytes = g_mapped_file_get_contents(file);
+    size_t size = g_mapped_file_get_length(file);
     file_header header = {0};
     uint64_t check = 0;
     if (size >= sizeof header + sizeof check) {

@@ -4,6 +4,7 @@
 
 #include "backburn/compare.h"
 #include "src/plan/statistics.h"
+#include "src/sim/memory.h"
 #include "src/sim/terrain_wind.h"
 #include "src/workflow/compare_sheet/sheet.h"
 #include "src/workflow/draws/fire_draws.h"
@@ -23,6 +24,13 @@ typedef struct bb_forest_stock bb_forest_stock;
 // The fires are burned in the forest as it is and, if its canopy was assumed, with the crown bases halved.
 enum { BB_AS_IMPORTED, BB_LOW_CROWNS, BB_FORESTS };
 
+// How the fires are burned so as to fit the memory.
+typedef struct {
+    int threads, wanted_threads;  // 0 until it is settled
+    double most_held_bytes;       // as the ensemble takes it
+    bb_memory_fit wanted;         // of those threads
+} bb_memory_share;
+
 typedef struct {
     const bb_compare_def *def;
     bb_run_def untreated_def;
@@ -36,15 +44,16 @@ typedef struct {
     uint64_t *marks;  // by cell, as the ensemble takes them
     bb_terrain_wind terrain_wind;
     bb_forest_stock *stock;
-    GArray *lineage;       // of bb_forest_time: from the plans' year to this one
-    bool is_earlier_year;  // of another comparison, which has the outputs
+    GArray *lineage;         // of bb_forest_time: from the plans' year to this one
+    bool is_earlier_year;    // of another comparison, which has the outputs
+    bb_memory_share memory;  // given beforehand where it is too late to refuse
 
     // For `optimize`.
-    const bb_plan_to_store *proposal;  // a plan to compare that is not yet stored
-    int plans_to_try;                  // at once, for the estimate of memory
-    const int *numbers;                // as the ensemble has them
-    uint64_t
-        trial_of;     // the fingerprint of the search that it is a trial in, or 0. Its plans have only shapes
+    const bb_plan_to_store *proposal;            // a plan to compare that is not yet stored
+    int plans_to_try, fires_to_try, most_nodes;  // at once, for the estimate of memory
+    const int *numbers;                          // as the ensemble has them
+    // The fingerprint of the search that it is a trial in, or 0. Its plans have only shapes.
+    uint64_t trial_of;
     bool is_unsaved;  // it cannot be resumed, needs no folder, and leaves its sums with every process
 
     int forest_count;
@@ -65,11 +74,24 @@ static inline bool bb_leads_comparison(const bb_comparison *comparison) {
 void bb_comparison_begin(const bb_compare_def *def, bb_comparison *comparison);
 bb_status bb_comparison_prepare(bb_comparison *comparison, bb_error *err);
 
+bool bb_comparison_checks_canopy(const bb_comparison *comparison);
+
+// The places that --ignite or --ignitions lights; none if they are drawn.
+const bb_lit_point *bb_comparison_given_starts(const bb_comparison *comparison, size_t *count);
+
 // `earlier` has the rows of the years before, if any.
 void bb_comparison_summarise(bb_comparison *comparison, json_t *earlier, double compute_s);
 
 void bb_comparison_clear(bb_comparison *comparison);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bb_comparison, bb_comparison_clear)
+
+// memory.c
+
+// Before the land is read, once the ignition and the lineage are. It refuses what cannot fit.
+bb_status bb_compare_check_memory(const bb_comparison *comparison, bb_db *db, bb_error *err);
+
+// The same once all is read and the tallies are started, with what the plans and roads add. It sets `memory`.
+bb_status bb_compare_share_memory(bb_comparison *comparison, bb_error *err);
 
 // plans.c
 

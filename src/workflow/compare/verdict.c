@@ -1,4 +1,5 @@
 // What a comparison shows, and what it does not, in plain sentences.
+#include "gis/geometry.h"
 #include "gpu/physics/spotting.h"
 #include "src/workflow/common/report.h"
 #include "src/workflow/compare/state.h"
@@ -209,6 +210,31 @@ static void add_coupled_warnings(const bb_fire_def *fire, json_t *report) {
                        : "the last embers of each fire start none");
 }
 
+// Such a plan seems to stop the fire, though one that started beside it might cross.
+static void warn_of_cleared_starts(const bb_comparison *comparison, int plan, json_t *report) {
+    const bb_grid grid = comparison->untreated.grid;
+    size_t count, cleared = 0;
+    const bb_lit_point *starts = bb_comparison_given_starts(comparison, &count);
+    OGRPreparedGeometryH bare =
+        count ? OGRCreatePreparedGeometry(comparison->plans[plan].shape.cleared) : NULL;
+    g_auto(OGRGeometryH) point = OGR_G_CreateGeometry(wkbPoint);
+    for (size_t n = 0; bare && n < count; n++) {
+        if (starts[n].kind != BB_LIT_POINT && starts[n].kind != BB_LIT_LINE) continue;
+        OGR_G_SetPoint_2D(point, 0, grid.west_m + starts[n].at.x * grid.cell_m,
+                          grid.north_m - starts[n].at.y * grid.cell_m);
+        cleared += OGRPreparedGeometryIntersects(bare, point) != 0;
+    }
+    OGRDestroyPreparedGeometry(bare);
+    if (cleared == 0) return;
+    g_autofree char *which = comparison->untreated.lit
+                                 ? g_strdup(cleared == count ? "the ignition" : "part of the ignition")
+                                 : g_strdup_printf("%zu of the %zu ignitions", cleared, count);
+    bb_report_warn(report,
+                   "“%s” clears the ground under %s, so no fire starts there, and that counts as saved. To "
+                   "see whether it holds a fire, light one beside it.",
+                   comparison->plans[plan].name, which);
+}
+
 static void add_warnings(const bb_comparison *comparison, json_t *report) {
     const bb_fire_def *fire = &comparison->def->fire;
     const bb_wildfire_rules rules = bb_wildfire_rules_of(fire);
@@ -220,6 +246,8 @@ static void add_warnings(const bb_comparison *comparison, json_t *report) {
                        "on beyond it.",
                        at_edge, comparison->fires);
     }
+    for (int plan = 1; plan < comparison->plan_count; plan++)
+        warn_of_cleared_starts(comparison, plan, report);
     if (fire->model == BB_MODEL_COUPLED) add_coupled_warnings(fire, report);
     if (fire->model == BB_MODEL_CELLS) bb_report_warn(report, "%s", BB_CELLS_CAVEAT);
     if (comparison->untreated.buildings.count > 0) bb_report_warn(report, "%s", BB_BUILDINGS_CAVEAT);

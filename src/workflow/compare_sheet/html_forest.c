@@ -16,11 +16,8 @@ static scale scale_of(const json_t *rows) {
         over.low = fmin(over.low, -fmax(bb_number_in(row, "change_high"), bb_number_in(row, "change")));
         over.high = fmax(over.high, -fmin(bb_number_in(row, "change_low"), bb_number_in(row, "change")));
     }
-    if (over.low == over.high) over.high = 1;
-    over.step = bb_round_down((over.high - over.low) / 2.4);
-    over.low = over.step * floor(over.low / over.step);
-    over.high = over.step * ceil(over.high / over.step);
-    return over;
+    const bb_axis benefit = bb_axis_over(over.low, over.high);
+    return (scale){over.first_year, over.last_year, benefit.low, benefit.high, benefit.step};
 }
 
 static double x_of(scale over, double year) {

@@ -41,7 +41,6 @@ static inline json_t *bb_plan_summary(const bb_compare_sheet *sheet, int plan) {
     return json_array_get(json_object_get(sheet->summary, "plans"), (size_t)plan);
 }
 
-// "" or NAN where there is none.
 // The summary's, which is sure to be UTF-8.
 static inline const char *bb_plan_name(const bb_compare_sheet *sheet, int plan) {
     return bb_text_in(bb_plan_summary(sheet, plan), "plan");

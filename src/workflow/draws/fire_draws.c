@@ -130,6 +130,10 @@ int bb_fire_draws_count(const bb_fire_draws *draws) {
     return draws->count;
 }
 
+const GArray *bb_fire_draws_points(const bb_fire_draws *draws) {
+    return draws->points;
+}
+
 int bb_fire_draws_most_periods(const bb_fire_draws *draws) {
     return draws->most_periods;
 }

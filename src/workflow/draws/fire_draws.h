@@ -38,6 +38,7 @@ void bb_fire_draws_free(bb_fire_draws *draws);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bb_fire_draws, bb_fire_draws_free)
 
 int bb_fire_draws_count(const bb_fire_draws *draws);
+const GArray *bb_fire_draws_points(const bb_fire_draws *draws);  // of bb_lit_point: --ignitions, or NULL
 int bb_fire_draws_most_periods(const bb_fire_draws *draws);
 double bb_fire_draws_true_north_deg(const bb_fire_draws *draws);
 

@@ -97,14 +97,6 @@ static bb_status read_users(bb_plan_search *search, bb_error *err) {
                    search->plan.source, isnan(search->def->budget) ? "length" : "budget", ceil(cheapest));
 }
 
-static OGRGeometryH geometry_of(bb_grid grid, const bb_vector *points, int count) {
-    OGRGeometryH line = OGR_G_CreateGeometry(wkbLineString);
-    for (int n = 0; n < count; n++)
-        OGR_G_AddPoint_2D(line, grid.west_m + points[n].x * grid.cell_m,
-                          grid.north_m - points[n].y * grid.cell_m);
-    return line;
-}
-
 // A line across the first cell shows whether the flags make a treatment, and what a metre of it costs.
 static bb_status try_sample_line(bb_plan_search *search, bb_error *err) {
     unsigned actions;
@@ -117,7 +109,10 @@ static bb_status try_sample_line(bb_plan_search *search, bb_error *err) {
     if (status == BB_OK && !isnan(search->def->budget) && !(search->plan.cost_per_ha > 0))
         return bb_fail(err, BB_BAD_USAGE, "--budget needs a price; give --cost-per-ha above zero");
     g_autoptr(GArray) sample = bb_treatments_new();
-    g_auto(OGRGeometryH) line = geometry_of(search->land.untreated.grid, (bb_vector[]){{0, 0}, {1, 1}}, 2);
+    const bb_grid grid = search->land.untreated.grid;
+    g_auto(OGRGeometryH) line = OGR_G_CreateGeometry(wkbLineString);
+    OGR_G_AddPoint_2D(line, grid.west_m, grid.north_m);
+    OGR_G_AddPoint_2D(line, grid.west_m + grid.cell_m, grid.north_m - grid.cell_m);
     g_auto(bb_plan_shape) shape = {0};
     if (status == BB_OK) status = bb_plan_add_geometry(&search->plan, line, sample, search->notes, err);
     if (status == BB_OK) status = shape_of(search, &g_array_index(sample, bb_treatment, 0), 1, &shape, err);
@@ -189,9 +184,11 @@ bb_status bb_search_survey_ground(bb_plan_search *search, bb_error *err) {
     bb_line_ground_def def = {.map = &untreated->fuel_map,
                               .nodes = search->flows.def.nodes,
                               .steepest_deg = (float)search->def->max_slope_deg,
+                              .half_width = (float)(search->plan.width_m / 2 / untreated->grid.cell_m),
                               .excluded = excluded,
                               .barriers = &untreated->ground.ground.barriers,
                               .kind_of_barrier = kinds};
+    def.starts = bb_comparison_given_starts(&search->land, &def.start_count);
     bb_status status = excluded ? bb_read_anchors(search->def->anchors, &def.anchors, err)
                                 : bb_out_of_memory(err, "the search");
     search->has_open_ends = def.anchors & 1U << BB_OPEN_END;
@@ -211,7 +208,8 @@ bb_status bb_search_propose(bb_plan_search *search, bb_error *err) {
     bb_break_lines lines = {0};
     bb_status status = bb_propose_lines(&wanted, &lines, err);
     for (size_t n = 0; status == BB_OK && n < lines.count; n++) {
-        g_auto(OGRGeometryH) geometry = geometry_of(grid, lines.items[n].points, lines.items[n].count);
+        g_auto(OGRGeometryH) geometry = bb_search_strip_of(search, &lines.items[n]);
+        if (OGR_G_IsEmpty(geometry)) continue;
         status = bb_plan_add_geometry(&search->plan, geometry, search->treatments, NULL, err);
         if (status == BB_OK)
             status = add_candidate(search, (int)search->treatments->len - 1, lines.items[n].ends, err);
@@ -226,9 +224,13 @@ void bb_search_choose(bb_plan_search *search, int candidate) {
     chosen->order = (int)search->chosen->len;
     search->spent += chosen->price;
     if (search->def->plan.source) return;
-    OGRGeometryH line = g_array_index(search->treatments, bb_treatment, chosen->treatment).geometry;
-    g_autofree bb_vector *points = bb_points_on_grid(line, search->land.untreated.grid);
-    bb_line_ground_add_break(&search->ground, points, OGR_G_GetPointCount(line));
+    g_auto(OGRGeometryH) parts = bb_geometry_parts(
+        g_array_index(search->treatments, bb_treatment, chosen->treatment).geometry, BB_LINES);
+    for (int n = 0; n < OGR_G_GetGeometryCount(parts); n++) {
+        OGRGeometryH line = OGR_G_GetGeometryRef(parts, n);
+        g_autofree bb_vector *points = bb_points_on_grid(line, search->land.untreated.grid);
+        bb_line_ground_add_break(&search->ground, points, OGR_G_GetPointCount(line));
+    }
 }
 
 double bb_yield_of(const bb_candidate *candidate, bool alone) {

@@ -104,12 +104,12 @@ static json_t *settings_of(const bb_optimize_def *def, double width_m) {
     return settings;
 }
 
-static void say_how_it_was_found(const bb_plan_search *search, json_t *report) {
+static void say_how_it_was_found(const bb_plan_search *search, int fresh_fires, json_t *report) {
     const bb_fires_def *fires = &search->def->fires;
     bb_report_say(report, "verdict_notes",
                   "The plan was chosen on %d other fires. All its figures are from %d fresh ones, which the "
                   "search never saw%s.",
-                  search->fires, search->land.fires,
+                  search->fires, fresh_fires,
                   fires->ignition_count || fires->ignition_points
                       ? "; but they start in the same places, so it suits those alone"
                       : "");
@@ -138,5 +138,5 @@ void bb_search_add_findings(const bb_plan_search *search, const bb_comparison *c
     bb_report_settings(report, settings_of(search->def, search->plan.width_m),
                        settings_of(&usual, BB_USUAL_BREAK_M));
     json_array_extend(json_object_get(report, "warnings"), json_object_get(search->notes, "warnings"));
-    say_how_it_was_found(search, report);
+    say_how_it_was_found(search, check->fires, report);
 }

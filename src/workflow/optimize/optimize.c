@@ -78,16 +78,24 @@ static void begin_search(const bb_optimize_def *def, bb_plan_search *search) {
     bb_comparison_begin(compare, &search->land);
     search->land.is_unsaved = true;
     search->land.plans_to_try = def->plan.source ? 1 : BB_LINES_A_ROUND;
+    search->land.fires_to_try = def->search_fires ? def->search_fires : BB_MOST_SEARCH_FIRES;
+    search->land.most_nodes = BB_MOST_NODES;
+}
+
+// The comparison that follows reads the land again.
+static void free_land(bb_plan_search *search) {
+    if (search->land.def) bb_comparison_clear(&search->land);
+    search->land = (bb_comparison){0};
+    bb_line_ground_free(&search->ground);
+    g_clear_pointer(&search->flows.sums, free);
 }
 
 static void clear_search(bb_plan_search *search) {
-    bb_comparison_clear(&search->land);
-    bb_line_ground_free(&search->ground);
+    free_land(search);
     json_decref(search->notes);
     g_array_unref(search->treatments);
     g_array_unref(search->candidates);
     g_array_unref(search->chosen);
-    free(search->flows.sums);
     g_free(search->flows.reaches);
     g_free(search->building_at);
 }
@@ -104,7 +112,10 @@ static bb_status prepare(bb_plan_search *search, bb_error *err) {
         status = bb_plan_check_room(db, search->plan.name, search->plan.replace || search->def->no_record,
                                     &exists, err);
     if (status == BB_OK) search->land.trial_of = bb_compare_fingerprint(&search->land) | 1;
-    return status == BB_OK ? bb_search_read_candidates(search, err) : status;
+    if (status == BB_OK) status = bb_search_read_candidates(search, err);
+    if (status != BB_OK || !search->def->plan.source) return status;
+    search->land.plans_to_try = (int)MIN(search->candidates->len, BB_MOST_AT_ONCE);
+    return bb_compare_share_memory(&search->land, err);
 }
 
 // The stretches were numbered by the order of the breaks, and now get the ids that the project gave those.
@@ -171,6 +182,8 @@ bb_status bb_optimize(const bb_optimize_def *def, char **report, bb_error *err) 
     g_auto(bb_comparison) check = {0};
     bb_comparison_begin(&check_def, &check);
     check.is_unsaved = true;
+    check.memory = search.land.memory;
+    free_land(&search);
     check.proposal = &(bb_plan_to_store){def->plan.name, BB_PROPOSED, treatments, NULL, def->plan.replace};
     search.stage = NULL, search.done_from = search.done_to, search.done_to = 1;
     status = bb_compare_burn(&check, status == BB_OK ? bb_comparison_prepare(&check, err) : status, err);

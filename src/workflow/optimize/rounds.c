@@ -7,13 +7,12 @@
 
 #define SEARCH_CELLS 8e6  // to burn in learning the flows: its time then depends little on the weather
 #define NODE_M 60.0
-#define MOST_NODES 4e5
 #define ROUND_SHARE 0.33  // of the limit, after which a round takes no more
 #define LEAST_LEFT 0.03   // of the limit, that is worth proposing more lines for
 #define RUNNER_UP 0.75  // a round also takes those that add this share of what its best does, for their price
 #define SEARCH_DONE 0.85  // of the command, for the progress bar
 
-enum { PILOT_FIRES = 100, MOST_SEARCH_FIRES = 20000, MOST_AT_ONCE = 60, THIN_COVER = 5 };
+enum { PILOT_FIRES = 100, THIN_COVER = 5 };
 enum { HASTY_ROUND = 12 };  // from this one on, a round takes all that help
 
 static const bb_trial_plan untreated = {0, -1};
@@ -26,7 +25,7 @@ static bb_status make_flows(bb_plan_search *search, bb_error *err) {
     bb_flow_def *def = &search->flows.def;
     def->nodes = bb_nodes_of(
         land->fuel_map.land.tiling,
-        (int)fmax(round(node_m / grid.cell_m), ceil(sqrt((double)bb_grid_cells(grid) / MOST_NODES))));
+        (int)fmax(round(node_m / grid.cell_m), ceil(sqrt((double)bb_grid_cells(grid) / BB_MOST_NODES))));
     def->embers = bb_wildfire_rules_of(&search->def->fire).embers_per_tonne > 0;
     if (bb_aim_of(search) == BB_ASSETS || bb_aim_of(search) == BB_LOSS) def->assets = assets;
     for (size_t n = 0; bb_aim_of(search) == BB_LOSS && n < assets.count * BB_FLAME_CLASSES; n++)
@@ -58,7 +57,8 @@ static bb_status count_fires(bb_plan_search *search, bb_status so_far, bb_error 
                                            so_far, &pilot, err);
     const double cell_m = land->untreated.grid.cell_m,
                  wanted = SEARCH_CELLS * cell_m * cell_m / 1e4 / fmax(pilot.mean_ha, 1e-3);
-    search->fires = MAX(PILOT_FIRES * (int)ceil(fmin(wanted, MOST_SEARCH_FIRES) / PILOT_FIRES), land->fires);
+    search->fires =
+        MAX(PILOT_FIRES * (int)ceil(fmin(wanted, BB_MOST_SEARCH_FIRES) / PILOT_FIRES), land->fires);
     g_free(pilot.saved);
     return status;
 }
@@ -143,9 +143,9 @@ static void take_best(bb_plan_search *search, const GArray *places, const bb_tri
 // Tries each of the user's candidates alone, where there are too many for one trial.
 static bb_status rank_candidates(bb_plan_search *search, bb_status status, bb_error *err) {
     const int count = (int)search->candidates->len;
-    for (int first = 0; count > MOST_AT_ONCE && first < count; first += MOST_AT_ONCE) {
+    for (int first = 0; count > BB_MOST_AT_ONCE && first < count; first += BB_MOST_AT_ONCE) {
         g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(int));
-        for (int n = first; n < MIN(first + MOST_AT_ONCE, count); n++) g_array_append_val(places, n);
+        for (int n = first; n < MIN(first + BB_MOST_AT_ONCE, count); n++) g_array_append_val(places, n);
         bb_trial trial;
         search->done_from = search->done_to;
         search->done_to += 0.3 * places->len / count;
@@ -166,10 +166,11 @@ static GArray *places_to_try(const bb_plan_search *search, int first, double *ri
             g_array_append_val(places, n);
     }
     *rival = 0;
-    if (places->len <= MOST_AT_ONCE) return places;
+    if (places->len <= BB_MOST_AT_ONCE) return places;
     bb_search_sort_by_yield(search, false, places);
-    *rival = fmax(bb_yield_of(bb_candidate_at(search, g_array_index(places, int, MOST_AT_ONCE)), false), 0);
-    return g_array_set_size(places, MOST_AT_ONCE);
+    *rival =
+        fmax(bb_yield_of(bb_candidate_at(search, g_array_index(places, int, BB_MOST_AT_ONCE)), false), 0);
+    return g_array_set_size(places, BB_MOST_AT_ONCE);
 }
 
 // A round of the user's candidates that took none still makes way for others, if it corrected a saving.
@@ -227,11 +228,13 @@ static bb_status explain_empty_plan(const bb_plan_search *search, bb_error *err)
     }
     return bb_fail(
         err, BB_BAD_INPUT,
-        "no line of at most %.0f m %s across the paths of these fires%s; give a larger limit%s%s or a larger "
+        "no line of at most %.0f m %s across the paths of these fires%s; give a larger limit%s%s%s or a "
+        "larger "
         "--max-slope",
         search->limit / search->price_per_m, search->has_open_ends ? "can be built" : "joins two anchors",
         bb_aim_of(search) == BB_AREA ? "" : " to what they harm, if they harm anything",
-        search->has_open_ends ? "" : ", --anchors none", search->def->exclude ? ", less to --exclude" : "");
+        search->has_open_ends ? "" : ", --anchors none", search->def->exclude ? ", less to --exclude" : "",
+        search->def->fires.ignition_points ? ", fewer --ignitions for it to keep off" : "");
 }
 
 bb_status bb_search_run(bb_plan_search *search, bb_status so_far, bb_error *err) {

@@ -8,7 +8,8 @@
 
 #define BB_USUAL_BREAK_M 60.0
 #define BB_USUAL_ANCHORS "roads,water,bare,ridges"
-enum { BB_LINES_A_ROUND = 24 };
+enum { BB_LINES_A_ROUND = 24, BB_MOST_AT_ONCE = 60 };  // candidates in a trial: proposed, and the user's
+enum { BB_MOST_SEARCH_FIRES = 20000, BB_MOST_NODES = 400000 };
 
 #define BB_PROPOSED "the proposal"  // for messages
 
@@ -28,7 +29,7 @@ typedef struct {
     const bb_optimize_def *def;
     bb_plan_def plan;  // with its defaults filled in
     bb_compare_def compare_def;
-    bb_comparison land;  // the untreated land and the fires
+    bb_comparison land;  // the untreated land and the fires, until the search ends
     json_t *notes;       // a report, for the warnings of the search itself
     bool has_stopped;    // the processes have agreed to stop, and must not meet again
 
@@ -91,6 +92,11 @@ GArray *bb_search_treatments(const bb_plan_search *search, int count, int extra)
 // The same as a shape, as it is when it is new. It is left empty for no treatments.
 bb_status bb_search_shape(const bb_plan_search *search, int count, int extra, bb_plan_shape *shape,
                           bb_error *err);
+
+// strips.c
+
+// A line, or several where it crosses ground that cannot burn at any part of its width. It may be empty.
+OGRGeometryH bb_search_strip_of(const bb_plan_search *search, const bb_break_line *line);
 
 // trials.c
 

@@ -1,7 +1,6 @@
 // A trial is a comparison of plans that are made for it, on the land that the search has read.
 #include "gis/geometry.h"
 #include "src/workflow/common/report.h"
-#include "src/workflow/draws/draws.h"
 #include "src/workflow/optimize/search.h"
 
 // The search's fires are numbered from far beyond any that a comparison can burn.
@@ -52,7 +51,7 @@ static bb_status mark_additions(const bb_plan_search *search, const bb_trial_def
 // The points of --ignitions are lit in turn by a fire's number, and the search keeps to those of the fresh
 // fires.
 static int number_of_search_fire(const bb_plan_search *search, int fire) {
-    const GArray *points = search->land.draws->points;
+    const GArray *points = bb_fire_draws_points(search->land.draws);
     const int lap = points ? (int)points->len : 1, lit = MIN(lap, search->land.fires),
               laps = FIRST_SEARCH_FIRE / lap;
     return (laps + fire / lit % laps) * lap + fire % lit;
@@ -90,7 +89,7 @@ static bb_status set_up(const bb_plan_search *search, const bb_trial_def *def, b
     trial->numbers = (const int *)(*numbers)->data;
     trial->fires = (int)(*numbers)->len;
     return bb_tally_init(trial->tallies, cells, trial->fires, (const bb_stretches *const *)stretches->pdata,
-                         def->plan_count, trial->assets.map, trial->untreated.buildings.count, err);
+                         def->plan_count, trial->assets.map, trial->untreated.buildings.count, false, err);
 }
 
 // Each process has added its own fires.

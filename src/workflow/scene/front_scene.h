@@ -34,11 +34,6 @@ static inline bb_spread_rule bb_spread_rule_of(const bb_fire_def *def) {
     return def->model == BB_MODEL_CELLS ? BB_SPREAD_BY_CELLS : BB_SPREAD_BY_FRONT;
 }
 
-// In cells from the grid's corner.
-static inline bb_vector bb_point_on_grid(bb_grid grid, double east_m, double north_m) {
-    return bb_vector_of((east_m - grid.west_m) / grid.cell_m, (grid.north_m - north_m) / grid.cell_m);
-}
-
 // On which the town and the crews have their places.
 static inline bb_grid bb_metre_grid(bb_grid grid) {
     return (bb_grid){.cell_m = 1, .west_m = grid.west_m, .north_m = grid.north_m};
