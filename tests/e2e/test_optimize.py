@@ -350,7 +350,11 @@ def test_it_saves_buildings(backburn, tmp_path):
     ("changes", "status", "message"),
     [
         ({}, 1, "--anchors none"),
-        ({"anchors": "none", "length": 5}, 1, "give a larger limit or a larger --max-slope"),
+        (
+            {"anchors": "none", "length": 5},
+            1,
+            "give a larger limit, a smaller --width or a larger --max-slope",
+        ),
         ({"anchors": "none", "search_fires": 3}, 1, "more --search-fires"),
         ({"length": None}, 2, "either --length"),
         ({"budget": 5}, 2, "either --length"),
