@@ -2,8 +2,9 @@
 
 #include "backburn/internal/fail.h"
 
-#define POST_SPACING 0.7f  // cells
-#define FAR_OFF 1e5f       // cells: beyond any map
+#define POST_SPACING 0.7071f  // cells, at most. No round length is a multiple, so rounding adds no post
+#define LONG_EDGE (2 * POST_SPACING)
+#define FAR_OFF 1e5f  // cells: beyond any map
 
 typedef BB_GROWING(uint64_t) filings;  // a cell or a row in the high half, an edge or a post in the low
 
@@ -12,25 +13,57 @@ void bb_barrier_set_add_edge(bb_barrier_set *set, bb_edge edge) {
         set->out_of_memory |= !BB_APPEND(set->edges, edge);
 }
 
-// For the ring whose edges are the last, from `first` on.
-static void add_posts(bb_barrier_set *set, size_t first) {
-    float to_post = POST_SPACING / 2;
-    for (size_t n = first; n < set->edges.count; n++) {
-        const bb_edge edge = set->edges.items[n],
-                      before = set->edges.items[n > first ? n - 1 : set->edges.count - 1];
+// The edges that were added last, numbered round and round from any whole turn.
+typedef struct {
+    size_t first, count;
+} ring;
+
+static size_t edge_in(ring edges, size_t n) {
+    return edges.first + n % edges.count;
+}
+
+static float length_of(const bb_barrier_set *set, ring edges, size_t n) {
+    const bb_edge edge = set->edges.items[edge_in(edges, n)];
+    return bb_min(bb_length(bb_toward(edge.from, edge.to)), FAR_OFF);
+}
+
+// A stretch is one long edge, or all the short ones between two such.
+static bool starts_stretch(const bb_barrier_set *set, ring edges, size_t n) {
+    return length_of(set, edges, n) > LONG_EDGE || length_of(set, edges, n + edges.count - 1) > LONG_EDGE;
+}
+
+static void add_stretch_posts(bb_barrier_set *set, ring edges, size_t from, size_t to) {
+    float whole = 0;
+    for (size_t n = from; n < to; n++) whole += length_of(set, edges, n);
+    const float spacing = whole / ceilf(whole / POST_SPACING);
+    float to_post = spacing / 2;
+    for (size_t n = from; n < to; n++) {
+        const bb_edge edge = set->edges.items[edge_in(edges, n)],
+                      before = set->edges.items[edge_in(edges, n + edges.count - 1)];
         const bb_vector run = bb_toward(edge.from, edge.to), inward = bb_inward(edge);
         if (bb_cross(bb_toward(before.from, before.to), run) > 0) {
             const bb_vector corner =
                 bb_moved(edge.from, bb_direction(bb_moved(inward, bb_inward(before), 1)), -BB_HAIR);
             set->out_of_memory |= !BB_APPEND(set->posts, (bb_post){corner, -1});
         }
-        const float length = bb_min(bb_length(run), FAR_OFF);
+        const float length = length_of(set, edges, n);
         while (to_post < length) {
             const bb_vector at = bb_moved(bb_moved(edge.from, bb_direction(run), to_post), inward, -BB_HAIR);
-            set->out_of_memory |= !BB_APPEND(set->posts, (bb_post){at, (int32_t)n});
-            to_post += POST_SPACING;
+            set->out_of_memory |= !BB_APPEND(set->posts, (bb_post){at, (int32_t)edge_in(edges, n)});
+            to_post += spacing;
         }
         to_post -= length;
+    }
+}
+
+// Each stretch is divided evenly, so the posts do not depend on where a ring starts or which way it runs.
+static void add_posts(bb_barrier_set *set, ring edges) {
+    size_t start = 0;
+    while (start < edges.count && !starts_stretch(set, edges, start)) start++;
+    for (size_t from = start, to = start; from < start + edges.count; from = to) {
+        do to++;
+        while (to < start + edges.count && !starts_stretch(set, edges, to));
+        add_stretch_posts(set, edges, from, to);
     }
 }
 
@@ -47,7 +80,7 @@ void bb_barrier_set_add_ring(bb_barrier_set *set, int barrier, const bb_vector *
         const int from = forward ? n : count - 1 - n, to = (from + (forward ? 1 : count - 1)) % count;
         bb_barrier_set_add_edge(set, (bb_edge){points[from], points[to], barrier});
     }
-    add_posts(set, first);
+    add_posts(set, (ring){first, set->edges.count - first});
 }
 
 static bool file_edge(bb_edge edge, uint64_t number, int nx, int ny, filings *by_cell, filings *by_row) {

@@ -65,8 +65,11 @@ BB_INLINE float bb_patched_time_s(const bb_medium *medium, int cell, bb_vector f
     return bb_max(time_s, 0);
 }
 
+#define BB_AT_A_CORNER 1e-5f  // of a ray's length
+
 // Sums the time along a straight ray through every cell that it crosses, for `share` of the way or for
-// `budget_s`. It steps one axis at a time, so it cannot slip between cells that touch at a corner.
+// `budget_s`. It steps one axis at a time, so it cannot slip between cells that touch at a corner. Through a
+// corner it takes the side that burns, if one does; else an obstacle would cast its shadow by the compass.
 BB_INLINE bb_ray_end bb_follow_ray(const bb_medium *medium, bb_vector from, bb_vector to, float share,
                                    float budget_s) {
     const bb_vector path = bb_toward(from, to), path_m = bb_scaled(path, medium->cell_m);
@@ -102,7 +105,9 @@ BB_INLINE bb_ray_end bb_follow_ray(const bb_medium *medium, bb_vector from, bb_v
             end.time_s = time_s;
             return end;
         }
-        const bool along_x = next_x < next_y;
+        bool along_x = next_x < next_y;
+        if (fabsf(next_x - next_y) < BB_AT_A_CORNER && bb_max(next_x, next_y) < share)
+            along_x = medium->pace[end.cell + step_x].xx > medium->pace[end.cell + step_y].xx;
         end.cell += along_x ? step_x : step_y;
         next_x += along_x ? per_x : 0;
         next_y += along_x ? 0 : per_y;

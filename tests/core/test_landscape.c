@@ -202,6 +202,27 @@ static void a_fire_owes_nothing_to_the_one_before(void) {
     bb_wildfire_destroy(fire);
 }
 
+// Rays through a bare cell's corner are the hard case: mirrored in the diagonal, the fire must be the same.
+static void an_obstacle_casts_the_same_shadow_either_side_of_a_diagonal(void) {
+    static float first_s[CELLS];
+    double worst = 0;
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        plain *p = plain_of(GRASS, 30, 135);
+        p->land.fuel[mirrored ? 103 * SIDE + 104 : 104 * SIDE + 103] = BB_FUEL_BARE;
+        burn(p, bb_vector_of(100.5f, 100.5f), 86400);
+        for (int j = 101; j < 112; j++) {
+            for (int i = 101; i < 112; i++) {
+                const float time_s = p->burn.arrival_s[j * SIDE + i];
+                if (!mirrored) first_s[i * SIDE + j] = time_s;
+                if (mirrored && time_s != first_s[j * SIDE + i])
+                    worst = fmax(worst, fabsf(time_s / first_s[j * SIDE + i] - 1));
+            }
+        }
+        CHECK(is_burned(p, 111 * SIDE + 111));
+    }
+    CHECK_NEAR(worst, 0, 1e-4);
+}
+
 int main(void) {
     RUN(a_fire_is_its_ellipse_in_any_wind(1, 0.02, 0.03));
     RUN(a_fire_is_its_ellipse_in_any_wind(1.5, 0.02, 0.03));
@@ -220,6 +241,7 @@ int main(void) {
     RUN(nothing_spreads_by_night_or_in_rain(true));
     RUN(nothing_spreads_by_night_or_in_rain(false));
     RUN(fire_runs_up_any_slope_alike());
+    RUN(an_obstacle_casts_the_same_shadow_either_side_of_a_diagonal());
     RUN(a_later_ignition_starts_on_time());
     for (bb_crown_method method = BB_CROWN_SCOTT_REINHARDT; method <= BB_CROWN_CRUZ; method++)
         RUN(crowning_only_ever_adds(method));

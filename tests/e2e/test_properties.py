@@ -74,7 +74,11 @@ def random_layers(draw):
     }
 
 
-@pytest.fixture(scope="module", params=range(int(os.environ.get("BACKBURN_PROPERTY_SEEDS", 2))))
+# In 24 a diagonal ray grazes the corner of bare ground, and in 29 the fire rounds the end of the break.
+SEEDS = range(int(os.environ.get("BACKBURN_PROPERTY_SEEDS", 0))) or (24, 29)
+
+
+@pytest.fixture(scope="module", params=SEEDS)
 def seed(request):
     return request.param
 
@@ -98,7 +102,7 @@ def behind_track_min(scene):
 
 def check_alike(got_min, wanted_min):
     print("differs by", (abs(got_min - wanted_min) / (wanted_min + 1)).max())
-    assert got_min == pytest.approx(wanted_min, rel=0.01, abs=0.01)
+    assert got_min == pytest.approx(wanted_min, rel=0.005, abs=0.001)
 
 
 def test_turning_the_map_and_its_break_turns_the_fire(backburn, seed, behind_track_min, tmp_path):
@@ -106,10 +110,9 @@ def test_turning_the_map_and_its_break_turns_the_fire(backburn, seed, behind_tra
     check_alike(turned.arrival_min(width_m=5), turned.posed_map(behind_track_min))
 
 
-def test_mirroring_the_map_mirrors_the_fire(backburn, seed, unchecked_min, tmp_path):
-    """With no break: mirroring reverses its outline, which moves the points where rays may bend."""
+def test_mirroring_the_map_and_its_break_mirrors_the_fire(backburn, seed, behind_track_min, tmp_path):
     mirrored = Scene(backburn, tmp_path, seed, mirrored=True)
-    check_alike(mirrored.arrival_min(), mirrored.posed_map(unchecked_min))
+    check_alike(mirrored.arrival_min(width_m=5), mirrored.posed_map(behind_track_min))
 
 
 def test_a_wider_break_never_lets_more_through(scene, unchecked_min, behind_track_min):

@@ -121,11 +121,9 @@ def test_each_crossing_has_its_place_time_and_cause(site, crossed):
         line, width = {"plan": (0, 30), "road": (-150 + north / 14, 2), "water": (125 + north / 28, 8)}[
             item["barrier"]
         ]
-        assert (
-            abs(east - line) == pytest.approx(width / 2, abs=0.1)
-            or item["barrier"] == "plan"
-            and abs(north) < 0.1
-        )
+        past_end = item["barrier"] == "road" and north < 0  # which is round
+        aside = np.hypot(east + 150, north) if past_end else abs(east - line)
+        assert aside == pytest.approx(width / 2, abs=0.1) or item["barrier"] == "plan" and abs(north) < 0.1
         assert 0 < item["minutes"] <= 180 and item["time"].startswith("2020/07/01 1")
         assert item["flame_length_m"] > 0
     assert features(site.project, "runs")[-1]["model"] == "front"
