@@ -32,18 +32,10 @@ BB_SHARED void bb_wildfire_light(bb_wildfire *fire, const bb_lit_point *points, 
     }
 }
 
-BB_LOCAL bool is_at_edge(const bb_land *land, bb_place place) {
-    const int nx = land->tiling.nx;
-    if (place.i == 0 || place.j == 0 || place.i == nx - 1 || place.j == land->tiling.ny - 1) return true;
-    const uint16_t *fuel = land->fuel + place.cell;
-    return fuel[-1] == BB_FUEL_OFF_MAP || fuel[1] == BB_FUEL_OFF_MAP || fuel[-nx] == BB_FUEL_OFF_MAP ||
-           fuel[nx] == BB_FUEL_OFF_MAP;
-}
-
 BB_LOCAL void report_burn(bb_wildfire *fire, const bb_burned_cell *cell) {
     fire->outcome.burned_cells++;
     fire->outcome.last_burned_s = bb_max(cell->time_s, fire->outcome.last_burned_s);
-    fire->outcome.reached_edge |= is_at_edge(&fire->map->land, cell->place);
+    fire->outcome.reached_edge |= bb_is_at_edge(&fire->map->land, cell->place);
     if (fire->def.on_burn) fire->def.on_burn(fire->def.user, cell);
 }
 

@@ -3,6 +3,7 @@
 #define BACKBURN_LANDSCAPE_SITE_H
 
 #include "backburn/internal/burn.h"
+#include "backburn/internal/landscape.h"
 #include "backburn/internal/prescription.h"
 #include "gpu/front/travel.h"
 #include "gpu/landscape/wind_field.h"
@@ -43,6 +44,15 @@ BB_INLINE bb_vegetation bb_untreated(const bb_land *land, int cell) {
 // Retardant lowers the reaction intensity, and with it both the rate and the heat.
 BB_INLINE float bb_vigour(bb_vegetation vegetation) {
     return vegetation.retardant ? BB_RETARDANT_SHARE : 1;
+}
+
+// Of the map, or of the mapped ground.
+BB_INLINE bool bb_is_at_edge(const bb_land *land, bb_place place) {
+    const int nx = land->tiling.nx;
+    if (place.i == 0 || place.j == 0 || place.i == nx - 1 || place.j == land->tiling.ny - 1) return true;
+    const uint16_t *fuel = land->fuel + place.cell;
+    return fuel[-1] == BB_FUEL_OFF_MAP || fuel[1] == BB_FUEL_OFF_MAP || fuel[-nx] == BB_FUEL_OFF_MAP ||
+           fuel[nx] == BB_FUEL_OFF_MAP;
 }
 
 // By central differences, and one-sided ones at the map's edge.

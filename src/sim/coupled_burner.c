@@ -1,6 +1,7 @@
 #include "src/sim/coupled_burner.h"
 
 #include "gpu/coupled/exchange.h"
+#include "gpu/landscape/wildfire.h"
 #include "src/sim/air_picture.h"
 #include "src/sim/coupled_result.h"
 
@@ -67,7 +68,9 @@ static bb_coupled_run_facts facts_at_start(const bb_coupled_burner *burner) {
 bb_status bb_burner_start(const bb_coupled_run_def *def, bb_coupled_burner *burner, bb_error *err) {
     *burner = (bb_coupled_burner){
         .def = def, .burning = def->ignited != NULL, .picture_due_s = def->camera.every_s};
-    bb_status status = bb_device_create(def->backend, def->threads, &burner->device, err);
+    bb_fuel_map fuels;  // only to refuse a number that is no model, which would pass for unmapped ground
+    bb_status status = bb_fuel_map_init(&fuels, def->land, err);
+    if (status == BB_OK) status = bb_device_create(def->backend, def->threads, &burner->device, err);
     if (status == BB_OK) status = bb_scene_build(def, &burner->scene, err);
     if (status == BB_OK) status = bb_coupled_init(&burner->model, burner->device, &burner->scene.def, err);
     bb_scene_free_modules(&burner->scene);

@@ -215,10 +215,9 @@ static void copy_focus(const nest *own, const bb_burn *fine, bb_burn *burn) {
         burn->spread_m_s[cell] = fine->spread_m_s[at];
         burn->canopy_loss_frac[cell] = fine->canopy_loss_frac[at];
         burn->fire_type[cell] = fine->fire_type[at];
-        const size_t column = cell % own->land.nx, row = cell / own->land.nx;
-        burn->reached_edge |=
-            fine->fire_type[at] &&
-            (column == 0 || row == 0 || (int)column == own->land.nx - 1 || (int)row == own->land.ny - 1);
+        const bb_land *land = &own->def->front.map->land;
+        const bb_place place = bb_place_at(&land->tiling, (int)cell % own->land.nx, (int)cell / own->land.nx);
+        burn->reached_edge |= fine->fire_type[at] && bb_is_at_edge(land, place);
     }
 }
 

@@ -17,9 +17,8 @@ bb_vector bb_slope_at(const bb_landscape *land, double east_m, double north_m);
 
 // The cell of `grid` under the centre of a cell of `window`. False if there is none.
 static inline bool bb_cell_under(bb_grid grid, bb_grid window, size_t cell, size_t *under) {
-    const size_t column = cell % window.nx, row = cell / window.nx;
-    return bb_grid_cell_at(grid, window.west_m + ((double)column + 0.5) * window.cell_m,
-                           window.north_m - ((double)row + 0.5) * window.cell_m, under);
+    const bb_map_point centre = bb_cell_centre(window, cell);
+    return bb_grid_cell_at(grid, centre.east_m, centre.north_m, under);
 }
 
 // Replaces each value by the mean of those within `reach` cells along both axes. False if memory ran out.

@@ -1,5 +1,6 @@
 // Burning fuel against exact solutions, and the coupled model's budgets of mass and heat.
 #include "gpu/physics/pyrolysis.h"
+#include "src/sim/coupled_burner.h"
 #include "src/sim/coupled_result.h"
 #include "tests/air_fields.h"
 #include "tests/burn_site.h"
@@ -170,6 +171,38 @@ static void drying_takes_only_the_water_that_fell(void) {
     CHECK_NEAR(bb_loss_after_drying(3.5f, 3.2f, 0), 0.3, 1e-6);
 }
 
+// Crowns that overhang the window lose that part, so the trees at its edge are left out.
+static void the_voxels_hold_the_foliage_of_the_trees(void) {
+    bb_site_def def = bb_standard_site();
+    def.length_m = def.width_m = def.line_length_m = 128;
+    def.line_at_m = 64;
+    bb_site site;
+    REQUIRE(bb_site_build(&def, &site, NULL) == BB_OK);
+    const bb_extent inner = bb_extent_grown(bb_grid_extent(site.run.window), -10);
+    double trees_kg = 0, voxels_kg = 0;
+    site.run.tree_count = 0;
+    for (const bb_tree *tree = site.trees.trees; tree < site.trees.trees + site.trees.count; tree++) {
+        if (!bb_extent_holds(inner, tree->east_m, tree->north_m)) continue;
+        trees_kg += tree->fine_fuel_kg;
+        site.trees.trees[site.run.tree_count++] = *tree;
+    }
+    site.run.backend = backend_under_test;
+    bb_coupled_burner burner;
+    REQUIRE(bb_burner_start(&site.run, &burner, NULL) == BB_OK);
+    REQUIRE(bb_burner_advance_to(&burner, BB_FIRE_STEP_S, NULL) == BB_OK);
+    const size_t voxels = bb_grid_cells(site.run.window) * burner.model.fire.lattice_layers;
+    int32_t *areas = calloc(voxels, sizeof *areas);
+    REQUIRE(areas);
+    bb_device_download(burner.device, areas, burner.model.fire.voxel_area, voxels * sizeof *areas);
+    for (size_t n = 0; n < voxels; n++)
+        voxels_kg += (double)areas[n] * BB_AREA_UNIT_M2 / BB_FINE_FUEL_AREA_M2_KG;
+    CHECK_RELATIVE(voxels_kg, trees_kg, 0.001);
+    CHECK_RELATIVE(voxels_kg / (108.0 * 108.0 * (18 - 4)), 0.15, 0.05);  // the stand's bulk density
+    free(areas);
+    bb_burner_stop(&burner);
+    bb_site_free(&site);
+}
+
 int main(int argc, char **argv) {
     choose_backend(argc, argv);
     RUN(a_log_chars_as_the_exact_solution_says());
@@ -177,6 +210,7 @@ int main(int argc, char **argv) {
     RUN(foliage_lights_when_its_heat_balance_says(1.0f, (bb_exposure){600, 0}));
     RUN(foliage_lights_when_its_heat_balance_says(0.7f, (bb_exposure){200, 300e3f}));
     RUN(the_air_gains_the_mass_and_heat_that_the_fuel_loses());
+    RUN(the_voxels_hold_the_foliage_of_the_trees());
     RUN(a_thick_canopy_absorbs_what_the_crowns_radiate());
     RUN(a_burnt_module_drops_its_children_with_their_mass());
     RUN(drying_takes_only_the_water_that_fell());

@@ -89,3 +89,13 @@ def test_a_failure_leaves_no_pictures_behind(backburn, site, tmp_path):
     flags = {"start": "2016-08-01T12:59Z", "timezone": "UTC", "burn_period": "10:00-13:00", "fields": "10s"}
     assert "--burn-period" in backburn.refuses(*command(site, tmp_path / "out", **flags))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_focus_beside_unmapped_ground_says_that_the_fire_met_it(backburn, tmp_path):
+    site = Site(backburn, tmp_path)
+    site.focus = site.vector(
+        tmp_path / "focus.geojson", "Polygon", (420, 480), (480, 480), (480, 570), (420, 570)
+    )
+    for east_m, reached in ((435, False), (465, True)):
+        flags = {"ignite": site.point((east_m, 525)), "duration": "10s", "air_cell": 100}
+        assert backburn.json(*command(site, tmp_path / "out", **flags))["reached_edge"] == reached

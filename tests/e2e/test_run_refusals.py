@@ -4,7 +4,9 @@ import os
 import resource
 import shutil
 
+import numpy as np
 import pytest
+from osgeo import gdal
 from run_site import GRASS, LAKE, ROCK, UNMAPPED, Site, contents
 
 FOREVER = "2h"  # what is refused before the fire is lit comes back at once even so
@@ -139,3 +141,14 @@ def test_no_record_only_reads_the_project(backburn, site, tmp_path):
         assert "--no-record" in backburn.refuses(
             "run", project, *site.command(tmp_path / "out", no_record=None)[2:]
         )
+
+
+@pytest.mark.parametrize("model", ["front", "coupled"])
+def test_a_fuel_that_an_edit_made_unknown_is_not_taken_for_bare_ground(backburn, tmp_path, model):
+    site = Site(backburn, tmp_path, fuel=102)
+    fuel = gdal.Open(f"GPKG:{site.project}:fuel", gdal.GA_Update)
+    fuel.GetRasterBand(1).WriteArray(np.array([[77]]), 12, 10)
+    del fuel
+    assert "holds 77, which is no fuel model" in backburn.refuses(
+        *site.command(tmp_path / "out", model=model)
+    )

@@ -86,6 +86,16 @@ static inline bb_grid_part bb_grid_touched(bb_grid whole, bb_extent extent) {
                        ceil((whole.north_m - extent.south_m) / whole.cell_m - hair));
 }
 
+typedef struct {
+    double east_m, north_m;
+} bb_map_point;
+
+static inline bb_map_point bb_cell_centre(bb_grid grid, size_t cell) {
+    const size_t column = cell % (size_t)grid.nx, row = cell / (size_t)grid.nx;
+    return (bb_map_point){grid.west_m + ((double)column + 0.5) * grid.cell_m,
+                          grid.north_m - ((double)row + 0.5) * grid.cell_m};
+}
+
 // False if the point is off the grid.
 static inline bool bb_grid_cell_at(bb_grid grid, double east_m, double north_m, size_t *cell) {
     const double column = (east_m - grid.west_m) / grid.cell_m, row = (grid.north_m - north_m) / grid.cell_m;

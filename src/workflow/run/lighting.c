@@ -80,13 +80,10 @@ static void light_point(lighting *state, bb_lit_kind kind, double east_m, double
 static void light_cell(void *user, size_t cell) {
     lighting *state = user;
     bb_run_state *run = state->run;
-    const bb_grid grid = run->grid;
-    const size_t column = cell % grid.nx, row = cell / grid.nx;
-    const double east_m = grid.west_m + ((double)column + 0.5) * grid.cell_m,
-                 north_m = grid.north_m - ((double)row + 0.5) * grid.cell_m;
+    const bb_map_point at = bb_cell_centre(run->grid, cell);
     if (run->lit)
-        light_point(state, BB_LIT_INSIDE, east_m, north_m, state->start_s);
-    else if (burns_at(state, east_m, north_m))
+        light_point(state, BB_LIT_INSIDE, at.east_m, at.north_m, state->start_s);
+    else if (burns_at(state, at.east_m, at.north_m))
         run->ignited_cells += bb_coupled_light(&run->events, cell, state->start_s);
 }
 
@@ -121,10 +118,8 @@ static void add_burnt_cell(void *user, size_t cell) {
 
 static void count_lit_cell(void *user, size_t cell) {
     lighting *state = user;
-    const bb_grid grid = state->run->grid;
-    const size_t column = cell % grid.nx, row = cell / grid.nx;
-    state->run->ignited_cells += burns_at(state, grid.west_m + ((double)column + 0.5) * grid.cell_m,
-                                          grid.north_m - ((double)row + 0.5) * grid.cell_m);
+    const bb_map_point at = bb_cell_centre(state->run->grid, cell);
+    state->run->ignited_cells += burns_at(state, at.east_m, at.north_m);
 }
 
 // Burnt ground that overhung the edge would smother it. So whole cells of the map are burnt only well inside,

@@ -13,10 +13,6 @@ typedef enum { BB_UNMARKED, BB_MARKED_TO_KEEP, BB_MARKED_TO_CUT, BB_FELLED } bb_
 
 typedef enum { BB_STRIP_CLEARED, BB_STRIP_OF_RETARDANT } bb_strip_kind;
 
-typedef struct {
-    double east_m, north_m;
-} bb_map_point;
-
 // A stored plan, whose cut trees are felled. NULL or "baseline" gives the untreated land.
 bb_status bb_draft_read(const bb_world *world, const char *plan, bb_draft **draft, json_t *report,
                         bb_error *err);
