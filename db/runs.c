@@ -99,6 +99,12 @@ static bb_status read_scar(bb_db *db, sqlite3_stmt *row, bb_db_scar *scar, bb_er
                    "%s: that run's row in the table 'run_scars' is damaged; run the fire again", db->path);
 }
 
+bb_status bb_db_no_such_run(const bb_db *db, int64_t id, bb_error *err) {
+    return bb_fail(err, BB_BAD_INPUT,
+                   "%s has no run %" G_GINT64_FORMAT "; 'backburn info' lists those that are recorded",
+                   db->path, id);
+}
+
 bb_status bb_db_read_run(bb_db *db, int64_t id, bb_db_past_run *run, bb_error *err) {
     *run = (bb_db_past_run){.deaths = g_array_new(FALSE, FALSE, sizeof(bb_db_death))};
     g_autoptr(sqlite3_stmt) row = NULL, fate = NULL;
@@ -108,13 +114,8 @@ bb_status bb_db_read_run(bb_db *db, int64_t id, bb_db_past_run *run, bb_error *e
                       "cells FROM runs LEFT JOIN run_scars ON run_id = id WHERE id = ?",
                       &row, err);
     if (status == BB_OK) sqlite3_bind_int64(row, 1, id);
-    if (!bb_db_next_row(db, row, &status, err)) {
-        return status != BB_OK ? status
-                               : bb_fail(err, BB_BAD_INPUT,
-                                         "%s has no run %" G_GINT64_FORMAT
-                                         "; 'backburn info' lists those that are recorded",
-                                         db->path, id);
-    }
+    if (!bb_db_next_row(db, row, &status, err))
+        return status != BB_OK ? status : bb_db_no_such_run(db, id, err);
     run->state = sqlite3_column_int(row, 0);
     run->plan = g_strdup(bb_db_column_text(row, 1));
     run->is_tree_by_tree = g_strcmp0(bb_db_column_text(row, 2), "coupled") == 0;

@@ -56,6 +56,8 @@ typedef struct {
     GArray *deaths;  // of bb_db_death, in order of id
 } bb_db_past_run;
 
+bb_status bb_db_no_such_run(const bb_db *db, int64_t id, bb_error *err);
+
 // It must be freed even if this fails.
 bb_status bb_db_read_run(bb_db *db, int64_t id, bb_db_past_run *run, bb_error *err);
 void bb_db_past_run_free(bb_db_past_run *run);

@@ -139,7 +139,7 @@ CREATE TABLE climate (
     year INTEGER NOT NULL DEFAULT 0,
     temperature_c REAL,
     rain_mm REAL,
-    from_grow BOOLEAN NOT NULL DEFAULT 0  -- a flag of `grow` gave it, so it is forgotten with the later states
+    from_grow BOOLEAN NOT NULL DEFAULT 0 CHECK (from_grow IN (0, 1))  -- a flag of `grow` gave it, so it is forgotten with the later states
 );
 
 CREATE TABLE soil (
@@ -228,7 +228,7 @@ CREATE TABLE trees (
     label TEXT,
     origin TEXT,      -- NULL for a generated one
     estimated TEXT,
-    dead BOOLEAN NOT NULL DEFAULT 0,
+    dead BOOLEAN NOT NULL DEFAULT 0 CHECK (dead IN (0, 1)),
     reach_east MEDIUMINT NOT NULL DEFAULT 0,
     reach_south MEDIUMINT NOT NULL DEFAULT 0,
     reach_west MEDIUMINT NOT NULL DEFAULT 0,
@@ -339,7 +339,7 @@ CREATE TABLE fuel_models (
     dead_extinction_pct REAL NOT NULL,
     heat_dead_btu_lb REAL NOT NULL,
     heat_live_btu_lb REAL NOT NULL,
-    dynamic BOOLEAN NOT NULL DEFAULT 0
+    dynamic BOOLEAN NOT NULL DEFAULT 0 CHECK (dynamic IN (0, 1))
 );
 CREATE TRIGGER fuel_models_stay BEFORE DELETE ON fuel_models BEGIN
     SELECT RAISE(ABORT, 'the raster fuel may use this model; change its values instead');
@@ -370,6 +370,17 @@ CREATE TABLE run_scars (
     column_count INTEGER NOT NULL,
     row_count INTEGER NOT NULL,
     cells BLOB NOT NULL
+);
+
+-- What a run read besides the project, so that it can be repeated from the project alone.
+CREATE TABLE run_files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
+    run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    setting TEXT NOT NULL,  -- its key in the run's settings, with the number from 1 if that is a list
+    name TEXT NOT NULL,
+    byte_count INTEGER NOT NULL,
+    deflated BLOB NOT NULL,
+    UNIQUE (run_id, setting)
 );
 
 CREATE TABLE comparisons (
@@ -413,6 +424,7 @@ CREATE TRIGGER runs_delete_results AFTER DELETE ON runs BEGIN
     DELETE FROM tree_fates WHERE run_id = OLD.id;
     DELETE FROM perimeters WHERE run_id = OLD.id;
     DELETE FROM run_scars WHERE run_id = OLD.id;
+    DELETE FROM run_files WHERE run_id = OLD.id;
 END;
 
 -- As QGIS makes it.
@@ -468,6 +480,7 @@ WITH tables (name, description) AS (VALUES
     ('marks', 'The single trees that each plan keeps or cuts'),
     ('runs', 'The recorded fires'),
     ('run_scars', 'The scorch that each recorded fire left'),
+    ('run_files', 'The weather, ignitions and other files that each recorded fire read'),
     ('comparisons', 'The recorded comparisons of plans'),
     ('tree_fates', 'What each fire did to each tree that it reached'),
     ('layer_styles', 'Default styles for QGIS'))

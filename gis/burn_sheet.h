@@ -30,6 +30,7 @@ typedef struct {
     const bb_landscape *land;   // with its CRS; it covers the burn's grid, and may reach beyond it
     OGRGeometryH ignition;      // points, lines and polygons
     const char *plan;           // its name; NULL for the untreated land
+    const char *fire_id;        // the same under every plan
     OGRGeometryH treated;       // a multipolygon; NULL without a plan
     OGRGeometryH roads, water;  // centre lines and polygons, near the fire; may be NULL
     const GArray *crossings;    // of bb_mapped_crossing; NULL if the model does not record them

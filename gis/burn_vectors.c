@@ -76,6 +76,7 @@ OGRFeatureH bb_perimeter_feature(OGRLayerH layer, const bb_burn_sheet *sheet, co
     bb_set_number(feature, "minutes", perimeter->time_s / 60);
     bb_set_number(feature, "area_ha", perimeter->area_ha);
     bb_set_text(feature, "plan", sheet->plan ? sheet->plan : BB_BASELINE);
+    bb_set_text(feature, "fire_id", sheet->fire_id);
     bb_set_text(feature, "start_time", bb_format_time(sheet->start, perimeter->time_s).text);
     bb_set_text(feature, "end_time", bb_format_time(sheet->start, perimeter->until_s).text);
     return feature;

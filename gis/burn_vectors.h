@@ -21,7 +21,7 @@ GArray *bb_overlays_of(const bb_burn_sheet *sheet);
 
 // A new feature of a layer that has these fields, with them and its outline set.
 // clang-format off
-#define BB_PERIMETER_FIELDS(time_type) {"minutes", OFTReal}, {"area_ha", OFTReal}, {"plan", OFTString}, {"start_time", time_type}, {"end_time", time_type}
+#define BB_PERIMETER_FIELDS(time_type) {"minutes", OFTReal}, {"area_ha", OFTReal}, {"plan", OFTString}, {"start_time", time_type}, {"end_time", time_type}, {"fire_id", OFTString}
 // clang-format on
 OGRFeatureH bb_perimeter_feature(OGRLayerH layer, const bb_burn_sheet *sheet, const bb_perimeter *perimeter);
 

@@ -30,6 +30,24 @@ bb_run_def bb_default_run_def(void);
 // The report is also written to `out`, as summary.json.
 bb_status bb_run(const bb_run_def *def, char **report, bb_error *err);
 
+// A recorded run's fire again, with its settings and the files that the project kept of it.
+typedef struct {
+    const char *project;
+    int run_id;
+    const char *plan;  // in place of that run's; "baseline" for the untreated land, and NULL for the same
+
+    // As for a run. They do not change the fire, and are not taken from the record.
+    const char *out, *perimeters;
+    bool no_record;
+    double fields_every_s;
+    bb_run_backend backend;
+    int threads;
+    bb_progress progress;
+} bb_rerun_def;
+
+bb_rerun_def bb_default_rerun_def(void);
+bb_status bb_rerun(const bb_rerun_def *def, char **report, bb_error *err);
+
 BB_END_DECLS
 
 #endif

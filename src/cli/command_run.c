@@ -80,6 +80,11 @@ static void print(const json_t *report) {
     if (lit_ha >= 2 && !json_object_get(report, "model_facts"))
         printf("  Growth     %.2f ha beyond the %.2f ha that was lit or had burned already\n",
                bb_number_in(report, "burned_ha") - lit_ha, lit_ha);
+    const json_t *earlier = json_object_get(report, "rerun_of");
+    if (earlier) {
+        printf("  Before     %.*f ha in run %.0f (%s)\n", decimals, bb_number_in(earlier, "burned_ha"),
+               bb_number_in(earlier, "run_id"), bb_text_in(earlier, "plan"));
+    }
     printf("  Flames     up to %.1f m on 95%% of the burned ground\n",
            bb_number_in(report, "p95_flame_length_m"));
     print_crossings(report);

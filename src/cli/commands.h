@@ -11,6 +11,7 @@ extern const cli_command cli_trees_command;
 extern const cli_command cli_grow_command;
 extern const cli_command cli_plan_command;
 extern const cli_command cli_run_command;
+extern const cli_command cli_rerun_command;
 extern const cli_command cli_compare_command;
 extern const cli_command cli_optimize_command;
 extern const cli_command cli_view_command;

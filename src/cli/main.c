@@ -8,13 +8,11 @@
 
 // In the order that a user meets them.
 static const cli_command *const commands[] = {
-    &cli_import_command,   &cli_legend_command,
-    &cli_info_command,     &cli_trees_command,
-    &cli_grow_command,     &cli_plan_command,
-    &cli_run_command,      &cli_compare_command,
-    &cli_optimize_command, &cli_view_command,
-    &cli_score_command,    &cli_behave_command,
-    &cli_bench_command,    NULL,
+    &cli_import_command,   &cli_legend_command, &cli_info_command,
+    &cli_trees_command,    &cli_grow_command,   &cli_plan_command,
+    &cli_run_command,      &cli_rerun_command,  &cli_compare_command,
+    &cli_optimize_command, &cli_view_command,   &cli_score_command,
+    &cli_behave_command,   &cli_bench_command,  NULL,
 };
 
 static const cli_command *find_command(const char *name) {

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # `./dev test` gives these the sanitized program: most that read users' files, and some of each command's.
 SANITIZED = re.compile(
     r"test_(import_(?!sites).*|behave|compare_fires|formats|inventories|perimeter_formats|plan|project"
-    r"|run|run_coupled|run_refusals|score|sounding|weather_files)"
+    r"|rerun|run|run_coupled|run_refusals|score|sounding|weather_files)"
 )
 LONGEST = {"test_compare", "test_grow", "test_optimize", "test_view_pictures"}
 
@@ -32,8 +32,8 @@ class Backburn:
         assert done.returncode == status, done.stdout + done.stderr
         return done
 
-    def json(self, *args):
-        return json.loads(self(*args, "--json").stdout)
+    def json(self, *args, **options):
+        return json.loads(self(*args, "--json", **options).stdout)
 
     def refuses(self, *args, status=1):
         """The message of a command that must fail."""

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from import_files import NORTH, SHAPE, UTM, WEST, Layer, move, plane, query, stripes, write
+from import_files import SHAPE, Layer, plane, query, stripes, write
 
 FORMAT_1 = Path(__file__).resolve().parents[1] / "formats" / "format-1.gpkg.xz"
 ROWS = (
     "project 1, states 3, species 116, plots 9, stands 3, stand_states 6, state_cells 23, climate 2, soil 1, "
     "regrowth 26, services_by_plot 9, services_by_stand 9, services_by_species 6, stored_plots 9, "
     "trees 1233, treatments 2, marks 3, roads 1, water 1, assets 1, buildings 1, fuel_models 1, runs 2, "
-    "run_scars 2, comparisons 1, perimeters 11, tree_fates 46, layer_styles 9, my sketch 1"
+    "run_scars 2, run_files 1, comparisons 1, perimeters 11, tree_fates 46, layer_styles 9, my sketch 1"
 )
 WEATHER = ["--duration=20min", "--wind=20km/h", "--wind-from=270", "--threads=1"]
 
@@ -21,7 +21,7 @@ WEATHER = ["--duration=20min", "--wind=20km/h", "--wind-from=270", "--threads=1"
 @pytest.fixture
 def project(tmp_path):
     packed = FORMAT_1.read_bytes()
-    assert hashlib.sha256(packed).hexdigest().startswith("4f6ca818a018215c")
+    assert hashlib.sha256(packed).hexdigest().startswith("661c74386121e8b8")
     (tmp_path / "old.gpkg").write_bytes(lzma.decompress(packed))
     return tmp_path / "old.gpkg"
 
@@ -60,9 +60,9 @@ def test_a_change_to_format_1_keeps_every_row_and_gives_todays_format(backburn, 
 
 
 def test_format_1_burns_compares_and_grows(backburn, project, tmp_path):
-    ignite = "--ignite={:.6f},{:.6f}".format(*move(WEST + 50, NORTH - 100, UTM, "EPSG:4326"))
-    fire = backburn.json("run", project, ignite, "--plan=break", *WEATHER, "--out", tmp_path / "fire")
-    assert fire["run_id"] == 3 and fire["burned_ha"] == pytest.approx(1.98, rel=0.25)  # its run 1 again
+    fire = backburn.json("rerun", project, "--run=1", "--out", tmp_path / "fire")
+    assert (fire["run_id"], fire["plan"]) == (3, "break")
+    assert fire["burned_ha"] == pytest.approx(1.98, rel=0.25)
     compared = backburn.json(
         "compare", project, "--fires=5", "--year=5", *WEATHER, "--out", tmp_path / "plans"
     )

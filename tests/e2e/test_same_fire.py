@@ -1,7 +1,5 @@
 """What must not change a fire, and what must."""
 
-import json
-import shutil
 import subprocess
 import sys
 
@@ -94,30 +92,6 @@ def test_every_input_changes_the_fire(backburn, site, tmp_path):
         backburn(*site.front(tmp_path / "out", **change), f"--ignite={site.point(FOREST)}")
         fires.append(maps(tmp_path / "out"))
     assert [change for change, fire in zip(changes, fires, strict=True) if fires.count(fire) > 1] == []
-
-
-def test_a_recorded_fire_burns_again_from_the_project_alone(backburn, tmp_path):
-    (first := tmp_path / "first").mkdir()
-    (second := tmp_path / "un autre dossier é").mkdir()
-    site = Site(backburn, first)
-    line = site.vector(first / "line.geojson", "LineString", (0, -600), (0, 600))
-    backburn("plan", site.project, "strip", line, "--width", 20)
-    flags = {"ignite": site.point(FOREST), "plan": "strip", "seed": 7, "no_record": None}
-    assert backburn.json(*site.front(first / "out", **flags))["spot_fires"] > 0
-    before = maps(first / "out")
-    project = shutil.move(site.project, second / "copy.gpkg")
-    shutil.rmtree(first)
-
-    settings = json.loads(query(project, "SELECT settings FROM runs")[0][0])
-    again = {
-        "ignite": "{lon},{lat}".format(**settings["ignite"][0]),
-        "duration": f"{settings['duration_s']}s",
-        "wind": f"{settings['wind_km_h']}km/h",
-        "wind_from": settings["wind_from_deg"],
-        **{key: settings[key] for key in ("plan", "seed")},
-    }
-    backburn("run", "copy.gpkg", *words_of(again), "--out=out", cwd=second)
-    assert maps(second / "out") == before
 
 
 def test_a_plan_of_polygons_changes_its_own_fire_and_not_the_land(backburn, tmp_path):

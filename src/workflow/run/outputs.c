@@ -93,6 +93,7 @@ static bb_status write_maps(const bb_run_state *run, const char *folder, bb_erro
                            .land = &run->land,
                            .ignition = run->ignition,
                            .plan = def->plan,
+                           .fire_id = bb_text_in(run->report, "fire_id"),
                            .treated = run->plan.area,
                            .crossings = run->crossings,
                            .focus = run->focus_area,
@@ -127,11 +128,9 @@ static bb_db_scar scar_of(const bb_burn *burn, bb_grid map) {
     bb_extent burned = bb_no_extent();
     for (size_t cell = 0; cell < bb_grid_cells(burn->grid); cell++) {
         if (!burn->fire_type[cell]) continue;
-        const size_t column = cell % burn->grid.nx, row = cell / burn->grid.nx;
-        const double east_m = burn->grid.west_m + ((double)column + 0.5) * burn->grid.cell_m,
-                     north_m = burn->grid.north_m - ((double)row + 0.5) * burn->grid.cell_m;
-        burned = bb_extent_joined(
-            burned, bb_extent_grown((bb_extent){east_m, north_m, east_m, north_m}, burn->grid.cell_m / 4));
+        const bb_map_point at = bb_cell_centre(burn->grid, cell);
+        const bb_extent point = {at.east_m, at.north_m, at.east_m, at.north_m};
+        burned = bb_extent_joined(burned, bb_extent_grown(point, burn->grid.cell_m / 4));
     }
     if (burned.west_m > burned.east_m) return (bb_db_scar){0};
     const bb_grid_part part = bb_grid_touched(map, burned);
@@ -173,6 +172,7 @@ static bb_status add_record(bb_run_state *run, bb_db *db, bb_error *err) {
                               .scar = scar_of(&run->burn, bb_db_grid(db))};
     int64_t id = 0;
     if (status == BB_OK) status = bb_project_record_run(db, &record, &id, err);
+    if (status == BB_OK) status = bb_db_add_run_files(db, id, run->files, err);
     if (status == BB_OK) status = bb_db_ready_to_commit(db, err);
     if (status == BB_OK) json_object_set_new(run->report, "run_id", json_integer(id));
     g_free(record.scar.cells);

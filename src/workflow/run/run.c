@@ -12,6 +12,7 @@ void bb_run_state_clear(bb_run_state *run) {
     json_decref(run->report);
     g_string_free(run->caveats, TRUE);
     bb_fire_weather_free(&run->weather);
+    g_clear_pointer(&run->files, g_array_unref);
     g_free(run->import_report);
     bb_plan_shape_free(&run->plan);
     bb_buildings_free(&run->buildings);
@@ -124,18 +125,21 @@ static bb_status burn(bb_run_state *run, bb_error *err) {
     return status == BB_OK ? bb_perimeters_trace(&run->burn, &run->perimeters, err) : status;
 }
 
-static bb_status run_fire(const bb_run_def *def, char **report, bb_error *err) {
-    g_auto(bb_run_state) run = {.def = def, .report = bb_report_new(), .caveats = g_string_new(NULL)};
+bb_status bb_run_after(const bb_run_def *def, const bb_earlier_run *earlier, char **report, bb_error *err) {
+    g_auto(bb_run_state)
+        run = {.def = def, .earlier = earlier, .report = bb_report_new(), .caveats = g_string_new(NULL)};
     bb_status status = bb_run_check_settings(def, run.report, err);
     if (status != BB_OK) return status;
     bb_gis_init();
     if (!def->no_record) status = bb_check_recordable(def->project, err);
     if (status == BB_OK) status = bb_out_folder_check(def->out, err);
     if (status == BB_OK) status = read_scene(&run, err);
+    if (status == BB_OK && !def->no_record) bb_run_keep_files(&run);
     if (status == BB_OK) status = burn(&run, err);
     if (status != BB_OK) return status;
     bb_run_report_settings(&run);
     bb_run_summarise(&run);
+    if (earlier) bb_run_report_earlier(&run);
     status = bb_run_deliver(&run, err);
     return status == BB_OK ? bb_report_to_text(run.report, report, err) : status;
 }
@@ -145,5 +149,5 @@ bb_status bb_run(const bb_run_def *def, char **report, bb_error *err) {
     BB_USE_PLAIN_LOCALE();
     bb_run_def asked = *def;
     if (g_strcmp0(def->plan, BB_BASELINE) == 0) asked.plan = NULL;
-    return run_fire(&asked, report, err);
+    return bb_run_after(&asked, NULL, report, err);
 }

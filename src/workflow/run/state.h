@@ -3,6 +3,7 @@
 #define BACKBURN_WORKFLOW_RUN_STATE_H
 
 #include "backburn/run.h"
+#include "db/run_inputs.h"
 #include "gis/air_file.h"
 #include "gis/burn_sheet.h"
 #include "src/sim/front_run.h"
@@ -31,8 +32,17 @@ typedef struct {
     bb_ground_edit edit;  // for each of its cells
 } bb_drop;
 
+// The recorded run that one repeats.
+typedef struct {
+    int id;
+    const char *plan;  // NULL for the untreated land
+    double burned_ha;
+    const char *folder;  // that its files are unpacked under, with a slash at its end
+} bb_earlier_run;
+
 typedef struct {
     const bb_run_def *def;
+    const bb_earlier_run *earlier;  // may be NULL
     json_t *report;
     GString *caveats;  // the model, and those warnings that also go on the map
 
@@ -48,6 +58,7 @@ typedef struct {
     bb_landscape land;       // under the grid, and around it for the map
     size_t ignited_cells;
     bb_fire_weather weather;
+    GArray *files;  // of bb_run_file, for the record
 
     // For `front` and `cells`.
     bb_fuel_map fuel_map;
@@ -81,6 +92,8 @@ typedef struct {
 // run.c
 
 void bb_run_state_clear(bb_run_state *run);
+// `earlier` may be NULL.
+bb_status bb_run_after(const bb_run_def *def, const bb_earlier_run *earlier, char **report, bb_error *err);
 
 // Finds out now whether the project could be written later.
 bb_status bb_check_recordable(const char *project, bb_error *err);
@@ -107,6 +120,12 @@ bb_status bb_run_check_fire(const bb_run_def *def, json_t *report, bb_error *err
 
 // Adds `settings` and `defaults` to the report.
 void bb_run_report_settings(bb_run_state *run);
+
+// kept_files.c
+// Once they have been read: takes copies of the files that the settings name, for the record.
+void bb_run_keep_files(bb_run_state *run);
+// Says whether the fire came out as the earlier one did, and names its files without their folder.
+void bb_run_report_earlier(bb_run_state *run);
 
 // ignition.c
 

@@ -7,6 +7,8 @@
 #include "src/workflow/plan/report.h"
 #include "src/workflow/run/state.h"
 
+enum { FIRE_ID_DIGITS = 12 };
+
 #define CROWNED_FRAC 0.5f  // of a tree's foliage
 
 void bb_run_caveat(bb_run_state *run, const char *format, ...) {
@@ -91,6 +93,26 @@ static void add_caveats(bb_run_state *run) {
     }
 }
 
+// Of what a plan is put to: the ignitions, the weather and the seed.
+static json_t *fire_id(const bb_run_state *run) {
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(sum, (const guchar *)&run->def->fire.seed, sizeof run->def->fire.seed);
+    for (guint i = 0; i < run->ignition_parts->len; i++) {
+        const bb_timed_place *part = &g_array_index(run->ignition_parts, bb_timed_place, i);
+        const int bytes = OGR_G_WkbSize(part->geometry);
+        g_autofree guchar *shape = g_malloc0(bytes);
+        OGR_G_ExportToWkb(part->geometry, wkbNDR, shape);
+        g_checksum_update(sum, shape, bytes);
+        g_checksum_update(sum, (const guchar *)&part->start_s, sizeof part->start_s);
+    }
+    for (int n = 0; n < run->weather.series.count; n++) {
+        const bb_weather_period *period = &run->weather.series.periods[n];
+        g_checksum_update(sum, (const guchar *)&period->start_s, sizeof period->start_s);
+        g_checksum_update(sum, (const guchar *)&period->weather, sizeof period->weather);
+    }
+    return json_stringn(g_checksum_get_string(sum), FIRE_ID_DIGITS);
+}
+
 static json_t *results(const bb_run_state *run) {
     const bb_burn_totals *totals = &run->totals;
     json_t *report = json_pack("{ss ss ss sI so}", "version", bb_version(), "model",
@@ -98,6 +120,7 @@ static json_t *results(const bb_run_state *run) {
                                (json_int_t)run->def->fire.seed, "plan",
                                bb_json_text(run->def->plan ? run->def->plan : BB_BASELINE));
     bb_plan_report_marks(report, &run->plan);
+    json_object_set_new(report, "fire_id", fire_id(run));
     json_object_set_new(report, "run_id", json_null());
     json_object_set_new(report, "burned_ha", bb_json_number(totals->burned_ha, 4));
     json_object_set_new(report, "surface_ha", bb_json_number(totals->by_fire_type_ha[BB_FIRE_SURFACE], 4));

@@ -115,6 +115,9 @@ static void warn_of_unused(const bb_fire_def *def, settings_group group, json_t 
 }
 
 bb_status bb_fire_check_settings(const bb_fire_def *def, json_t *report, bb_error *err) {
+    if ((unsigned)def->model > BB_MODEL_CELLS || (unsigned)def->backend > BB_RUN_ON_CUDA ||
+        (unsigned)def->heating > BB_HEATING_GAS || (unsigned)bb_crown_method_of(def) > BB_CROWN_CRUZ)
+        return bb_fail(err, BB_BAD_USAGE, "there is no such model, back end, heating or crown method");
     if (isnan(def->duration_s))
         return bb_fail(err, BB_BAD_USAGE, "give how long it burns, such as --duration 4h");
     if (def->focus && def->model == BB_MODEL_COUPLED) {

@@ -151,8 +151,8 @@ static json_t *optional_settings(const bb_weather_def *def) {
 
 void bb_weather_report_settings(const bb_weather_def *def, json_t *report) {
     json_t *settings = json_object_get(report, "settings");
-    json_object_set_new(settings, "wind_km_h", bb_json_number(def->wind_m_s * BB_KM_H_PER_M_S, 6));
-    json_object_set_new(settings, "wind_from_deg", bb_json_number(def->wind_from_deg, 6));
+    json_object_set_new(settings, "wind_km_h", bb_json_number(def->wind_m_s * BB_KM_H_PER_M_S, 11));
+    json_object_set_new(settings, "wind_from_deg", bb_json_number(def->wind_from_deg, 11));
     const bb_weather_def untouched = bb_default_weather_def();
     bb_report_settings(report, optional_settings(def), optional_settings(&untouched));
 }

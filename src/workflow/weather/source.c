@@ -68,9 +68,10 @@ static bb_status find_winds(const char *days_path, char **path, bb_error *err) {
 static bb_status read_any(bb_weather_source *source, const char *path, const char *text, bb_error *err) {
     const bb_weather_def *def = &source->def;
     if (has_extension(path, "wtr")) {
-        g_autofree char *winds = g_strdup(def->wind_file);
-        bb_status status = winds || def->wind_grids[0] ? BB_OK : find_winds(path, &winds, err);
-        if (status == BB_OK && winds) status = read_with(bb_read_winds, source, winds, err);
+        char **winds = &source->wind_file;
+        *winds = g_strdup(def->wind_file);
+        bb_status status = *winds || def->wind_grids[0] ? BB_OK : find_winds(path, winds, err);
+        if (status == BB_OK && *winds) status = read_with(bb_read_winds, source, *winds, err);
         return status == BB_OK ? bb_read_days(source, path, text, err) : status;
     }
     if (def->wind_file)
@@ -201,10 +202,15 @@ bb_status bb_weather_source_read(const bb_weather_def *def, const bb_weather_sit
     return status;
 }
 
+const char *bb_weather_source_wind_file(const bb_weather_source *source) {
+    return source->wind_file;
+}
+
 void bb_weather_source_free(bb_weather_source *source) {
     if (!source) return;
     bb_record_free(&source->record);
     g_array_unref(source->grids);
     g_free(source->start_excess);
+    g_free(source->wind_file);
     g_free(source);
 }

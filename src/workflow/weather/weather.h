@@ -22,6 +22,9 @@ bb_status bb_weather_source_read(const bb_weather_def *def, const bb_weather_sit
                                  bb_weather_source **read, bb_error *err);
 void bb_weather_source_free(bb_weather_source *source);
 
+// The .wnd that was read with a .wtr; NULL for none.
+const char *bb_weather_source_wind_file(const bb_weather_source *source);
+
 // The weather of a fire that starts so many seconds after 1970-01-01T00:00Z. The series borrows the source's
 // wind maps, which are read on first use: cut from one thread at a time. `report`, for warnings, may be NULL.
 bb_status bb_weather_series_cut(bb_weather_source *source, double start_s, double duration_s,

@@ -1,0 +1,78 @@
+// The files that go into a run's record, and what a run that repeats another says of it.
+#include "gis/layer_copy.h"
+#include "src/workflow/common/report.h"
+#include "src/workflow/run/state.h"
+
+// Takes over `content`, which is NULL if there is no copy.
+static void keep(bb_run_state *run, const char *setting, const char *path, const char *name,
+                 GBytes *content) {
+    if (content && g_bytes_get_size(content) > 0 && g_bytes_get_size(content) <= BB_MOST_RUN_FILE_BYTES) {
+        g_array_append_vals(run->files, &(bb_run_file){g_strdup(setting), g_strdup(name), content}, 1);
+        return;
+    }
+    g_bytes_unref(content);
+    bb_report_warn(run->report, "The record has no copy of %s, so 'backburn rerun' will need it.", path);
+}
+
+// Its name stays, as its extension tells its format. A pipe cannot be read twice.
+static void keep_text(bb_run_state *run, const char *setting, const char *path) {
+    if (!path) return;
+    g_autofree char *name = g_path_get_basename(path);
+    char *text = NULL;
+    size_t bytes = 0;
+    const bool is_read =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &text, &bytes, NULL);
+    keep(run, setting, path, name, is_read ? g_bytes_new_take(text, bytes) : NULL);
+}
+
+static void keep_layer(bb_run_state *run, const char *setting, const char *source) {
+    if (source) keep(run, setting, source, "places.gpkg", bb_layer_copy(source));
+}
+
+static void keep_places(bb_run_state *run, const char *key, const bb_ignition *places, int count) {
+    for (int i = 0; i < count; i++) {
+        g_autofree char *setting = g_strdup_printf("%s %d", key, i + 1);
+        keep_layer(run, setting, places[i].file);
+    }
+}
+
+void bb_run_keep_files(bb_run_state *run) {
+    const bb_run_def *def = run->def;
+    run->files = bb_run_files_new();
+    keep_places(run, "ignite", def->ignitions, def->ignition_count);
+    keep_places(run, "water_drop", def->water_drops, def->water_drop_count);
+    keep_places(run, "retardant_drop", def->retardant_drops, def->retardant_drop_count);
+    keep_layer(run, "focus", def->fire.focus);
+    if (def->fire.model == BB_MODEL_COUPLED) keep_layer(run, "window_file", def->fire.window_file);
+    if (bb_fire_burns_trees(&def->fire)) keep_text(run, "sounding", def->fire.sounding);
+    keep_text(run, "weather", def->fire.weather.file);
+    keep_text(run, "wind_file", bb_weather_source_wind_file(run->weather.source));
+    keep_text(run, "moisture_file", def->fire.weather.moisture_file);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a report is a few levels deep
+static void drop_words(json_t *value, const char *words) {
+    if (json_is_string(value)) {
+        g_autoptr(GString) text = g_string_new(json_string_value(value));
+        if (g_string_replace(text, words, "", 0)) json_string_set(value, text->str);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) drop_words(json_array_get(value, i), words);
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        drop_words(json_object_iter_value(at), words);
+}
+
+void bb_run_report_earlier(bb_run_state *run) {
+    const bb_earlier_run *earlier = run->earlier;
+    drop_words(run->report, earlier->folder);
+    json_object_set_new(run->report, "rerun_of",
+                        json_pack("{si so so}", "run_id", earlier->id, "plan",
+                                  bb_json_text(earlier->plan ? earlier->plan : BB_BASELINE), "burned_ha",
+                                  bb_json_number(earlier->burned_ha, 4)));
+    if (g_strcmp0(earlier->plan, run->def->plan) != 0 ||
+        fabs(bb_number_in(run->report, "burned_ha") - earlier->burned_ha) < 1e-5)
+        return;
+    bb_run_caveat(run,
+                  "Run %d burned %.10g ha with the same settings: the project, the plan, a file that it did "
+                  "not keep or backburn itself has changed since.",
+                  earlier->id, earlier->burned_ha);
+}
