@@ -41,7 +41,11 @@ static GHashTable *read_fields(OGRFeatureH feature) {
         g_autofree char *text = g_strstrip(g_strdup(OGR_F_GetFieldAsString(feature, i)));
         if (!*text) continue;
         char *name = field_key(OGR_Fld_GetNameRef(OGR_F_GetFieldDefnRef(feature, i)), SIZE_MAX);
-        g_hash_table_insert(fields, name, g_steal_pointer(&text));
+        // Of two fields by one name neither may win, so a number that they differ on is then refused.
+        const char *twin = g_hash_table_lookup(fields, name);
+        g_hash_table_insert(fields, name,
+                            twin && !g_str_equal(twin, text) ? g_strconcat(twin, " or ", text, NULL)
+                                                             : g_steal_pointer(&text));
     }
     return fields;
 }

@@ -195,8 +195,9 @@ def test_mapped_trees_replace_the_generated_ones_and_make_the_canopy(backburn, i
 
 def test_a_few_scattered_trees_leave_the_forest_between_them_unless_all_were_mapped(backburn):
     rows = [f"{at(east, south)},60" for east, south in ((40, 40), (320, 40), (180, 260))]
-    report = backburn.json(*WOODED, "--trees", table("x,y,dbh_cm", *rows), *PLACED)
+    report = backburn.json(*WOODED, "--trees", table("x,y,dbh_cm", *rows), *PLACED, "--sample-radius=9")
     assert report["added"]["trees"]["replaced"] < 20
+    assert "--sample-radius had no effect" in str(report["warnings"])
     backburn(
         *LATER, "--trees", "t.csv", *PLACED, "--trees-area", write_features("a.geojson", box(0, 0, 360, 300))
     )

@@ -213,6 +213,19 @@ def test_a_zipped_shapefile_is_read_and_a_cut_one_refused(backburn, project, dra
     assert "damaged or incomplete" in backburn.refuses("plan", project, "b", source)
 
 
+def test_a_field_whose_name_leaves_doubt_is_never_read_silently(backburn, project, draw):
+    assert "width_m is '10 or 20'" in backburn.refuses(
+        "plan", project, "a", draw(line(width_m=10, **{"Width M": 20}))
+    )
+    agreeing = backburn.json("plan", project, "a", draw(line(width_m=10, **{"Width M": 10})))
+    assert agreeing["treated_ha"] == pytest.approx(0.5, 1e-3)
+    pruned = draw(polygon(action="prune", prune_height_m=3))
+    assert "cut before its unit" not in str(backburn.json("plan", project, "b", pruned)["warnings"])
+    assert "cut before its unit" in str(
+        backburn.json("plan", project, "c", export(pruned, "a.shp"))["warnings"]
+    )
+
+
 def test_a_csv_of_wkt_is_read_as_a_spreadsheet_saves_it(backburn, site, project, tmp_path):
     ends = ", ".join("{} {}".format(*(site.centre + place)) for place in LINE)
     source = tmp_path / "a.csv"

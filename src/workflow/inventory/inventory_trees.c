@@ -258,8 +258,13 @@ static bb_status add_list(bb_inventory *inventory, json_t *report, bb_error *err
     bb_status status = bb_read_tree_list(inventory, columns, &trees, report, err);
     if (status == BB_OK) status = find_expansion(inventory, &columns[BB_COLUMN_STEMS], report, err);
     if (status != BB_OK) return status;
-    if (bb_has(columns[BB_COLUMN_STEMS]) || inventory->files->plots.source)
-        return bb_inventory_add_samples(inventory, columns, &trees, report, err);
+    const bool is_sample = bb_has(columns[BB_COLUMN_STEMS]) || inventory->files->plots.source;
+    if (is_sample ? inventory->files->trees_area != NULL : inventory->def->inventory.sample_radius_m != 0) {
+        bb_report_warn(report, "%s had no effect: %s was read as %s.",
+                       is_sample ? "--trees-area" : "--sample-radius", records->source,
+                       is_sample ? "a sample, with expansion factors" : "a map of single trees");
+    }
+    if (is_sample) return bb_inventory_add_samples(inventory, columns, &trees, report, err);
     status = bb_record_positions(records, inventory->def->source_crs, inventory->wood->land.crs_wkt, &places,
                                  report, err);
     if (status == BB_OK && !places) {

@@ -155,6 +155,21 @@ static void warn_of_unread_fields(const char *source, const bb_features *feature
     }
 }
 
+// A Shapefile cuts prune_height_m and prune_height_ft alike.
+static void warn_of_lost_units(const char *source, const bb_features *features, json_t *report) {
+    static const char *const cut_names[] = {"prune_heig", "holds_flam"};
+    for (size_t i = 0; i < G_N_ELEMENTS(cut_names); i++) {
+        bool is_used = false;
+        for (size_t n = 0; n < features->count; n++)
+            is_used |= bb_feature_field(&features->items[n], cut_names[i]) != NULL;
+        if (!is_used) continue;
+        bb_report_warn(report,
+                       "%s: the name of the field '%s' is cut before its unit, and it was read as metres; if "
+                       "it is in feet, convert it",
+                       source, cut_names[i]);
+    }
+}
+
 static void warn_of_several_plans(const bb_plan_def *def, const bb_features *features, json_t *report) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < features->count; i++) {
@@ -195,6 +210,7 @@ bb_status bb_plan_file_read(const bb_plan_def *def, const char *crs_wkt, GArray 
     warn_of_count(report, def->source, "features left out for lack of a geometry", features.without_geometry);
     warn_of_count(report, def->source, "invalid polygons repaired", features.repaired);
     warn_of_unread_fields(def->source, &features, report);
+    warn_of_lost_units(def->source, &features, report);
     warn_of_several_plans(def, &features, report);
     return BB_OK;
 }
