@@ -120,9 +120,8 @@ static bb_status treat_block(const bb_woodland *wood, const bb_plan_shape *plan,
     g_array_set_size(trees, left);
     // Ground whose trees are not here must not count toward a thinning's target.
     for (size_t cell = 0; cell < bb_grid_cells(window); cell++) {
-        const size_t column = cell % window.nx, row = cell / window.nx;
-        const int32_t plot = bb_plot_at(wood->plots, window.west_m + ((double)column + 0.5) * window.cell_m,
-                                        window.north_m - ((double)row + 0.5) * window.cell_m);
+        const bb_map_point centre = bb_cell_centre(window, cell);
+        const int32_t plot = bb_plot_at(wood->plots, centre.east_m, centre.north_m);
         cleared[cell] |= !plot || !wood->stored[plot - 1];
     }
     return status == BB_OK ? bb_coupled_treat_on(&wood->land, plan, window, cleared, trees, &treated, err)

@@ -93,11 +93,9 @@ static bb_status flag_cells(const bb_inventory *inventory, const survey *mapped,
             memset(cells + (size_t)row * land->grid.nx + near.column, NEAR, near.grid.nx);
     }
     for (size_t cell = 0; cell < bb_grid_cells(land->grid); cell++) {
-        const size_t column = cell % land->grid.nx, row = cell / land->grid.nx;
+        const bb_map_point centre = bb_cell_centre(land->grid, cell);
         if (land->fuel[cell] == BB_FUEL_OFF_MAP) cells[cell] = 0;
-        if (cells[cell] && is_surveyed(mapped, land->grid.west_m + ((double)column + 0.5) * land->grid.cell_m,
-                                       land->grid.north_m - ((double)row + 0.5) * land->grid.cell_m))
-            cells[cell] = SURVEYED;
+        if (cells[cell] && is_surveyed(mapped, centre.east_m, centre.north_m)) cells[cell] = SURVEYED;
     }
     for (size_t n = 0, cell; n < mapped->trees->count; n++) {
         if (bb_grid_cell_at(land->grid, mapped->trees->trees[n].east_m, mapped->trees->trees[n].north_m,

@@ -66,9 +66,9 @@ static void add_tree(cell_sums *sums, const bb_tree *tree, bool cut) {
 }
 
 static bb_cut_cell cut_of(bb_grid map, cell_sums sums) {
-    const size_t column = sums.cell % map.nx, row = sums.cell / map.nx;
-    return (bb_cut_cell){map.west_m + ((double)column + 0.5) * map.cell_m,
-                         map.north_m - ((double)row + 0.5) * map.cell_m,
+    const bb_map_point centre = bb_cell_centre(map, sums.cell);
+    return (bb_cut_cell){centre.east_m,
+                         centre.north_m,
                          map.cell_m,
                          {(float)(sums.cut_crowns / sums.crowns),
                           sums.fuel_kg > 0 ? (float)(sums.cut_fuel_kg / sums.fuel_kg) : 0}};

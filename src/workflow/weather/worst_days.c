@@ -1,13 +1,12 @@
 #include "src/workflow/weather/worst_days.h"
 
 #include "backburn/internal/fail.h"
-
-#define M_S_PER_MPH 0.44704
+#include "gpu/physics/surface_fire.h"
 
 // Fosberg (1978), in percent and in mph at 20 ft. It is 100 for oven-dry fuel in 30 mph, and is not cut off.
 double bb_fosberg_index(double air_c, double humidity_pct, double wind_10m_m_s) {
     const double wet = fmin(bb_equilibrium_moisture_frac(air_c, humidity_pct) / 0.3, 1);
-    const double mph = wind_10m_m_s / BB_WIND_10M_PER_20FT / M_S_PER_MPH;
+    const double mph = wind_10m_m_s / BB_WIND_10M_PER_20FT / BB_M_S_PER_MPH;
     return (1 - wet * (2 - wet * (1.5 - 0.5 * wet))) * hypot(1, mph) / 0.3002;
 }
 
