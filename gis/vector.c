@@ -50,6 +50,15 @@ static GHashTable *read_fields(OGRFeatureH feature) {
     return fields;
 }
 
+static GHashTable *read_field_names(OGRFeatureDefnH fields) {
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (int i = 0; i < OGR_FD_GetFieldCount(fields); i++) {
+        const char *name = OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(fields, i));
+        g_hash_table_insert(names, field_key(name, SIZE_MAX), g_strdup(name));
+    }
+    return names;
+}
+
 static bb_status add_feature(reading *job, OGRFeatureH feature, bb_error *err) {
     const int64_t id = OGR_F_GetFID(feature);
     OGRGeometryH drawn = OGR_F_GetGeometryRef(feature);
@@ -155,6 +164,7 @@ bb_status bb_features_read_near(const char *source, const char *source_crs, cons
                    .features = features};
     if (near) skip_far_features(layer, transform, *near);
     status = read_layer(&job, layer, err);
+    features->field_names = read_field_names(OGR_L_GetLayerDefn(layer));
     features->items = g_array_steal(items, &features->count);
     if (status != BB_OK) bb_features_free(features);
     return status;
@@ -174,6 +184,7 @@ void bb_features_free(bb_features *features) {
         g_hash_table_unref(features->items[i].fields);
     }
     g_free(features->items);
+    if (features->field_names) g_hash_table_unref(features->field_names);
     *features = (bb_features){0};
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     size_t without_geometry;  // features that were left out
     size_t repaired;          // features whose polygons were invalid
     bool has_own_crs;
+    GHashTable *field_names;  // as the file writes them, by the keys of a feature's `fields`
 } bb_features;
 
 // Reads `source`, a file that GDAL reads or FILE:LAYER, into the CRS `crs_wkt`. `source_crs` is the user's

@@ -435,9 +435,14 @@ def test_a_trees_fate_is_read_however_it_is_written(backburn, header, cells):
     assert trees(columns="dead") == [(0,), (1,)]
 
 
-def test_a_unit_that_is_set_apart_is_not_joined_to_the_name(backburn):
+@pytest.mark.parametrize("kind", ["table", "layer"])
+def test_a_unit_that_is_set_apart_is_not_joined_to_the_name(backburn, kind):
     """Neither is `dia` in mm, nor the height to the crown `h` in cm."""
-    backburn(*MAP, "--trees", table("x,y,diam_m,Hc_m", f"{at(50, 60)},0.3,8"), *PLACED)
+    files = {
+        "table": table("x,y,diam_m,Hc_m", f"{at(50, 60)},0.3,8"),
+        "layer": write_features("t.geojson", ("Point", [(50, 60)], {"diam_m": 0.3, "Hc_m": 8})),
+    }
+    backburn(*MAP, "--trees", files[kind], *PLACED)
     ((dbh_cm, estimated),) = trees(columns="dbh_cm, estimated")
     assert dbh_cm == pytest.approx(30) and estimated.startswith("height")
 

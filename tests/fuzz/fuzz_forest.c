@@ -72,7 +72,12 @@ static const char *part_as_file(char **parts, guint index, const char *name) {
 
 // Each row of a table becomes the fields of a strip across the map, as if GDAL had read it.
 static void draw_stands(bb_records *stands) {
-    stands->features = (bb_features){g_new(bb_feature, stands->count), .count = stands->count};
+    stands->features =
+        (bb_features){g_new(bb_feature, stands->count), .count = stands->count,
+                      .field_names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+    for (guint c = 0; c < stands->keys->len; c++)
+        g_hash_table_insert(stands->features.field_names, stands->keys->pdata[c],
+                            g_strdup(stands->table.columns[c]));
     for (size_t n = 0; n < stands->count; n++) {
         bb_feature *strip = &stands->features.items[n];
         *strip = (bb_feature){.id = (int64_t)n,

@@ -154,8 +154,9 @@ static char *named_key(const bb_inventory_def *def, bb_column_kind kind) {
 // A unit in whole last words: "CBH_ft", but not "Stamm". A name that is not a usual one has no other.
 static const unit *unit_of_last_words(bb_column column) {
     const bb_records *records = column.records;
-    g_autofree char *name = records->table.rows ? g_strdup(records->table.columns[column.place])
-                                                : named_text(records->def, column.kind);
+    const char *name = records->table.rows
+                           ? records->table.columns[column.place]
+                           : g_hash_table_lookup(records->features.field_names, bb_column_key(column));
     const unit *found = NULL;
     for (const char *c = name; c && *c && !found; c++) {
         if (g_ascii_isalnum(*c) || *c & 0x80) continue;
@@ -229,8 +230,7 @@ static bb_status find_place(const bb_records *records, bb_column *column, const 
     if (bb_has(*column) || (named && !*named)) return BB_OK;
     int best = INT_MAX;
     for (guint n = 0; n < records->keys->len; n++) {
-        const unit *own =
-            records->table.rows ? unit_of_last_words((bb_column){records, column->kind, (int)n, 1}) : NULL;
+        const unit *own = unit_of_last_words((bb_column){records, column->kind, (int)n, 1});
         const int rank = rank_of(column->kind, records->keys->pdata[n], &own);
         if (rank < 0 || bb_is_named_column(records->def, records->keys->pdata[n])) continue;
         if (bb_has(*column) && kinds[column->kind].quantity != BB_TEXT) {
