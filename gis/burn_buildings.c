@@ -41,11 +41,9 @@ static bool add_building(OGRLayerH layer, const bb_burn_sheet *sheet, size_t num
 }
 
 static bool add_floors(const bb_geopackage *package, const bb_burn_sheet *sheet) {
-    static const bb_field fields[] = {{"building_id", OFTInteger64},
-                                      {"floor", OFTInteger},
-                                      {"lit_min", OFTReal},
-                                      {"out_min", OFTReal},
-                                      {0}};
+    static const bb_field fields[] = {{"building_id", OFTInteger64}, {"part", OFTInteger},
+                                      {"floor", OFTInteger},         {"lit_min", OFTReal},
+                                      {"out_min", OFTReal},          {0}};
     OGRLayerH layer = bb_geopackage_layer(package, BB_FLOORS_NAME, wkbNone, fields);
     const bb_floor_fate *fate = sheet->burn->floor_fates;
     for (size_t n = 0; layer && n < sheet->building_count; n++) {
@@ -53,6 +51,7 @@ static bool add_floors(const bb_geopackage *package, const bb_burn_sheet *sheet)
             if (fate->lit_s == INFINITY) continue;
             g_auto(OGRFeatureH) feature = OGR_F_Create(OGR_L_GetLayerDefn(layer));
             bb_set_number(feature, "building_id", (double)sheet->buildings[n].id);
+            bb_set_number(feature, "part", sheet->buildings[n].part);
             bb_set_number(feature, "floor", floor);
             bb_set_tenths(feature, "lit_min", fate->lit_s / 60);
             bb_set_tenths(feature, "out_min", fate->out_s / 60);

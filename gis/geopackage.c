@@ -84,6 +84,7 @@ OGRFeatureH bb_building_feature(OGRLayerH layer, const bb_mapped_building *build
     OGRFeatureH feature = OGR_F_Create(OGR_L_GetLayerDefn(layer));
     OGR_F_SetGeometry(feature, building->outline);
     bb_set_number(feature, "building_id", (double)building->id);
+    bb_set_number(feature, "part", building->part);
     bb_set_text(feature, "name", *building->name ? building->name : NULL);
     bb_set_text(feature, "building_type", bb_building_type_name(building->type));
     bb_set_number(feature, "storeys", building->floors);

@@ -36,7 +36,7 @@ void bb_set_tenths(OGRFeatureH feature, const char *name, double number);
 
 // A new feature of a layer that has these fields, with them and its outline set.
 // clang-format off
-#define BB_BUILDING_FIELDS {"building_id", OFTInteger64}, {"name", OFTString}, {"building_type", OFTString}, {"storeys", OFTInteger}
+#define BB_BUILDING_FIELDS {"building_id", OFTInteger64}, {"part", OFTInteger}, {"name", OFTString}, {"building_type", OFTString}, {"storeys", OFTInteger}
 // clang-format on
 OGRFeatureH bb_building_feature(OGRLayerH layer, const bb_mapped_building *building);
 

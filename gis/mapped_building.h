@@ -10,6 +10,7 @@
 typedef struct {
     OGRGeometryH outline;  // a valid multipolygon in the project's CRS, never empty
     int64_t id;            // in the project's layer
+    int part;              // from 1, among the polygons that share that id
     char *name;            // "" for none
     bb_building_type type;
     int floors;

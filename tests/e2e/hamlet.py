@@ -2,6 +2,7 @@
 
 import json
 
+from osgeo import ogr
 from run_site import Site
 
 START = (-300, 0)
@@ -30,6 +31,15 @@ class Hamlet(Site):
         ]
         (folder / "houses.json").write_text(json.dumps({"type": "FeatureCollection", "features": houses}))
         backburn("import", self.project, "--buildings", folder / "houses.json")
+
+    def add_annexe(self):
+        """A second polygon of the inn, far to the south-west, as one would draw it in QGIS."""
+        project = ogr.Open(str(self.project), 1)
+        layer = project.GetLayerByName("buildings")
+        (inn,) = (row for row in layer if row["name"] == "inn")
+        annexe = ogr.CreateGeometryFromWkt("POINT ({} {})".format(*self.centre - 500)).Buffer(6, 1)
+        inn.geometry().AddGeometry(annexe)
+        layer.SetFeature(inn)
 
     def plan(self, name, flags, *places, kind="LineString"):
         """Without places, it is a line across the whole map, between the fire and the inn."""

@@ -253,7 +253,9 @@ def test_the_command_line_needs_no_viewer(backburn, site, tmp_path):
 
 
 def test_a_building_burns_floor_by_floor_live_and_replayed(backburn, tmp_path):
+    """The inn has a second part far away, which shares its id and does not burn."""
     site = Hamlet(backburn, tmp_path)
+    site.add_annexe()
     site.burn(tmp_path / "out", ignite=site.point((0, 0)), wind="0km/h", duration="20min")
     lit_min = [row["lit_min"] for row in features(tmp_path / "out/buildings.gpkg", "floors")][:3]
     camera = [

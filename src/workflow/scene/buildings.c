@@ -45,8 +45,12 @@ static bb_status add_building(const char *origin, const bb_building_row *row, OG
             ? "is over 2 km long, which no building is; remove it, or split it into single buildings"
             : NULL;
     if (fault) return bb_fail(err, BB_BAD_INPUT, "%s: feature %" PRId64 " %s", origin, row->id, fault);
-    const bb_mapped_building building = {OGR_G_Clone(outline), row->id,
-                                         g_utf8_make_valid(row->name ? row->name : "", -1), type_of(row),
+    const bb_mapped_building *before = buildings->count ? &buildings->items[buildings->count - 1] : NULL;
+    const bb_mapped_building building = {OGR_G_Clone(outline),
+                                         row->id,
+                                         before && before->id == row->id ? before->part + 1 : 1,
+                                         g_utf8_make_valid(row->name ? row->name : "", -1),
+                                         type_of(row),
                                          (int)storeys};
     buildings->items[buildings->count++] = building;
     g_auto(bb_rings) rings = bb_rings_of_area(outline, buildings->grid);

@@ -10,7 +10,7 @@
 
 typedef struct {
     size_t count;
-    bb_mapped_building *items;  // in order of id, which is the order of the town's buildings
+    bb_mapped_building *items;  // by id and then part, which is the order of the town's buildings
     bb_grid grid;               // the project's
     bb_town town;               // in metres from that grid's north-west corner
 } bb_buildings;

@@ -3,9 +3,9 @@
 #include "gis/session.h"
 #include "src/workflow/view/results_folder.h"
 
-static int against_id(const void *id, const void *building) {
-    const int64_t a = *(const int64_t *)id, b = ((const bb_mapped_building *)building)->id;
-    return (a > b) - (a < b);
+static int by_id_and_part(const void *first, const void *second) {
+    const bb_mapped_building *a = first, *b = second;
+    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (a->part > b->part) - (a->part < b->part);
 }
 
 static float time_s(OGRFeatureH row, const char *field) {
@@ -30,10 +30,12 @@ bb_status bb_results_floors(const bb_world *world, const char *folder, bb_burn *
     for (;;) {
         g_auto(OGRFeatureH) row = OGR_L_GetNextFeature(floors);
         if (!row) return BB_OK;
-        const int64_t id = OGR_F_GetFieldAsInteger64(row, OGR_F_GetFieldIndex(row, "building_id"));
+        const bb_mapped_building wanted = {
+            .id = OGR_F_GetFieldAsInteger64(row, OGR_F_GetFieldIndex(row, "building_id")),
+            .part = OGR_F_GetFieldAsInteger(row, OGR_F_GetFieldIndex(row, "part"))};
         const int floor = OGR_F_GetFieldAsInteger(row, OGR_F_GetFieldIndex(row, "floor"));
         const bb_mapped_building *building =
-            all->count ? bsearch(&id, all->items, all->count, sizeof *all->items, against_id) : NULL;
+            all->count ? bsearch(&wanted, all->items, all->count, sizeof *all->items, by_id_and_part) : NULL;
         if (!building || floor < 1 || floor > building->floors) {
             return bb_fail(err, BB_BAD_INPUT,
                            "%s has buildings or floors that %s no longer has; run the fire again", path,
