@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-// The bytes of a GeoPackage that holds only that layer; NULL on failure. `source` is a file, or FILE:LAYER.
+// The bytes of a GeoPackage that holds only that layer, with its features in their order and its fields as
+// text; NULL on failure. `source` is a file, or FILE:LAYER.
 GBytes *bb_layer_copy(const char *source);
 
 #endif

@@ -122,10 +122,14 @@ bb_status bb_table_layer_open(const char *path, GDALDatasetH *dataset, bb_error 
     g_auto(GDALDatasetH) made = GDALCreate(GDALGetDriverByName("Memory"), "", 0, 0, 0, GDT_Unknown, NULL);
     OGRLayerH layer = made ? GDALDatasetCreateLayer(made, name, crs, wkbUnknown, NULL) : NULL;
     if (!layer) return bb_out_of_memory(err, path);
-    GDALSetMetadataItem(layer, MARK_KEY, (char[]){(char)('0' + table.decimal_mark), '\0'}, NULL);
+    bb_layer_set_decimal_mark(layer, table.decimal_mark);
     status = add_rows(path, &table, layer, err);
     if (status == BB_OK) *dataset = g_steal_pointer(&made);
     return status;
+}
+
+void bb_layer_set_decimal_mark(OGRLayerH layer, bb_decimal_mark mark) {
+    GDALSetMetadataItem(layer, MARK_KEY, (char[]){(char)('0' + mark), '\0'}, NULL);
 }
 
 bb_decimal_mark bb_layer_decimal_mark(OGRLayerH layer) {

@@ -12,5 +12,6 @@ bb_status bb_table_layer_open(const char *path, GDALDatasetH *dataset, bb_error 
 
 // Any other layer has decimal points.
 bb_decimal_mark bb_layer_decimal_mark(OGRLayerH layer);
+void bb_layer_set_decimal_mark(OGRLayerH layer, bb_decimal_mark mark);
 
 #endif

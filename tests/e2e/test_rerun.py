@@ -1,5 +1,6 @@
 """`rerun`: a recorded fire again, once all that it read is gone."""
 
+import json
 import re
 import shutil
 
@@ -81,6 +82,34 @@ def with_trees(site):
     return site.command("out", window=window, sounding=air, no_record=None, **flags)
 
 
+def with_odd_layers(site):
+    """Ids that repeat or run backwards, names that a GeoPackage cannot hold, and a decimal comma."""
+    fields = [(7, {"START_MIN": 9}), (7, {"start_min": 1 / 3, "": 1}), (2, {"backburn_fid": "x", "a": [1]})]
+    points = [
+        {"type": "Feature", "id": fid, "properties": own}
+        | {"geometry": {"type": "Point", "coordinates": site.lonlat((-300, 100 * n + 100))}}
+        for n, (fid, own) in enumerate(fields)
+    ]
+    (layer := site.folder / "a.json").write_text(
+        json.dumps({"type": "FeatureCollection", "features": points})
+    )
+    (table := site.folder / "b.csv").write_text(
+        "x;y;start_min\n{:.0f},5;{:.0f},5;2,125\n".format(*site.centre)
+    )
+    first = site.front("out", ignite=layer, source_crs="EPSG:32611", duration="15min", no_record=None)
+    return [*first, f"--ignite={table}", "--ignite={!r},{!r}".format(*site.lonlat(FOREST))]
+
+
+def with_stations(site):
+    for name, lat_deg, speed in (("far", 46, 9), ("near", 45, 5)):
+        (site.folder / f"{name}.csv").write_text(
+            "time,lat,lon,wind_m_s,wind_from_deg\n"
+            + "".join(f"2020-08-01T{hour}:00Z,{lat_deg},-117,{speed},270\n" for hour in (12, 13))
+        )
+    (stations := site.folder / "all.csv").write_text("Station_File_List,\nfar.csv\nnear.csv\n")
+    return site.front("out", wind=None, wind_from=None, weather=stations, duration="15min", no_record=None)
+
+
 def site_with_strip(backburn, folder):
     folder.mkdir()
     site = Site(backburn, folder)
@@ -89,7 +118,7 @@ def site_with_strip(backburn, folder):
     return site
 
 
-@pytest.mark.parametrize("command", [with_flags, with_files, with_trees])
+@pytest.mark.parametrize("command", [with_flags, with_files, with_trees, with_odd_layers, with_stations])
 def test_a_recorded_fire_burns_again_from_the_project_alone(backburn, tmp_path, command):
     site = site_with_strip(backburn, tmp_path / "first")
     first = backburn.json(*command(site), cwd=site.folder)
@@ -131,8 +160,9 @@ def test_another_plan_meets_the_same_fire(backburn, tmp_path):
 def test_a_record_that_is_missing_or_damaged_is_named(backburn, tmp_path):
     site = site_with_strip(backburn, tmp_path / "site")
     line = site.vector(tmp_path / "lit.json", "LineString", (-300, 250), (-290, 350))
-    backburn(*site.front(tmp_path / "out", ignite=line, duration="5min", no_record=None))
+    backburn(*site.front(tmp_path / "out", ignite=f"{line}@1min", duration="5min", no_record=None))
     for change, words in [
+        ("UPDATE runs SET settings = json_set(settings, '$.duration_s', 30)", "ignition in run 1, ignite 1,"),
         ("UPDATE run_files SET byte_count = 99", "'run_files' is damaged"),
         ("DELETE FROM run_files", "lit.json"),
         ("UPDATE runs SET settings = json_set(settings, '$.seed', 'x')", "no usable 'seed'"),

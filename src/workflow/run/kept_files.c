@@ -45,7 +45,7 @@ void bb_run_keep_files(bb_run_state *run) {
     keep_layer(run, "focus", def->fire.focus);
     if (def->fire.model == BB_MODEL_COUPLED) keep_layer(run, "window_file", def->fire.window_file);
     if (bb_fire_burns_trees(&def->fire)) keep_text(run, "sounding", def->fire.sounding);
-    keep_text(run, "weather", def->fire.weather.file);
+    keep_text(run, "weather", bb_weather_source_record_file(run->weather.source));
     keep_text(run, "wind_file", bb_weather_source_wind_file(run->weather.source));
     keep_text(run, "moisture_file", def->fire.weather.moisture_file);
 }

@@ -145,6 +145,16 @@ static bb_db_scar scar_of(const bb_burn *burn, bb_grid map) {
     return scar;
 }
 
+// With more digits than a report's only if those would move a number, as of a place copied from a GIS.
+static bb_status settings_to_text(const json_t *settings, char **text, bb_error *err) {
+    const bb_status status = bb_report_to_text(settings, text, err);
+    json_auto_t *read = status == BB_OK ? json_loads(*text, 0, NULL) : NULL;
+    if (status != BB_OK || json_equal(read, settings)) return status;
+    bb_free_text(*text);
+    *text = json_dumps(settings, JSON_INDENT(2) | JSON_REAL_PRECISION(17));
+    return *text ? BB_OK : bb_out_of_memory(err, "the record of the fire");
+}
+
 static bb_status add_record(bb_run_state *run, bb_db *db, bb_error *err) {
     bb_db_perimeter perimeters[BB_MAX_CLASSES];
     bb_time_text starts[BB_MAX_CLASSES], ends[BB_MAX_CLASSES];
@@ -156,7 +166,7 @@ static bb_status add_record(bb_run_state *run, bb_db *db, bb_error *err) {
                                           starts[i].text, ends[i].text};
     }
     char *settings = NULL, *summary = NULL;
-    bb_status status = bb_report_to_text(json_object_get(run->report, "settings"), &settings, err);
+    bb_status status = settings_to_text(json_object_get(run->report, "settings"), &settings, err);
     if (status == BB_OK) status = bb_report_to_text(run->report, &summary, err);
     const bb_db_run record = {.model = bb_fire_model_name(run->def->fire.model),
                               .plan = run->def->plan,

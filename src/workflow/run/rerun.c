@@ -28,7 +28,8 @@ static bb_status unpack(const bb_run_file *file, const bb_earlier_run *earlier, 
     g_autoptr(GError) fault = NULL;
     return g_file_set_contents(path, content, (gssize)bytes, &fault)
                ? BB_OK
-               : bb_fail(err, BB_IO_ERROR, "%s; make room there, or set TMPDIR", fault->message);
+               : bb_fail(err, BB_IO_ERROR, "%s; make room in %s, or set TMPDIR", fault->message,
+                         g_get_tmp_dir());
 }
 
 static bb_status burn_again(const bb_rerun_def *asked, const bb_db_run_inputs *inputs, const char *folder,
@@ -77,5 +78,8 @@ bb_status bb_rerun(const bb_rerun_def *def, char **report, bb_error *err) {
     g_autofree char *folder = g_strconcat(made, "/", NULL);
     status = burn_again(def, &inputs, folder, report, err);
     VSIRmdirRecursive(made);
-    return status;
+    if (status == BB_OK || !err) return status;
+    g_autoptr(GString) message = g_string_new(err->message);
+    g_string_replace(message, folder, "", 0);  // which is gone
+    return bb_fail(err, status, "%s", message->str);
 }

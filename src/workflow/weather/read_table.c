@@ -333,7 +333,6 @@ static bb_status distance_to(const bb_weather_source *source, const char *path, 
 }
 
 static bb_status read_nearest_station(bb_weather_source *source, const sheet *read, bb_error *err) {
-    g_autofree char *nearest = NULL;
     double nearest_km = INFINITY;
     for (guint i = 0; i < read->table.rows->len; i++) {
         g_autofree char *path = bb_listed_path(read->path, ROW(i)->cells[0]);
@@ -342,14 +341,14 @@ static bb_status read_nearest_station(bb_weather_source *source, const sheet *re
         if (status != BB_OK) return status;
         if (distance_km >= nearest_km) continue;
         nearest_km = distance_km;
-        g_free(nearest);
-        nearest = g_steal_pointer(&path);
+        g_free(source->station_file);
+        source->station_file = g_steal_pointer(&path);
     }
     bb_weather_note(source->record.report,
                     "Of the %u stations in %s, only the nearest was used, %.1f km away.",
                     read->table.rows->len, read->path, nearest_km);
     g_auto(sheet) station = {0};
-    const bb_status status = open_station(nearest, &station, err);
+    const bb_status status = open_station(source->station_file, &station, err);
     return status == BB_OK ? read_sheet(source, &station, err) : status;
 }
 

@@ -202,6 +202,10 @@ bb_status bb_weather_source_read(const bb_weather_def *def, const bb_weather_sit
     return status;
 }
 
+const char *bb_weather_source_record_file(const bb_weather_source *source) {
+    return source->station_file ? source->station_file : source->def.file;
+}
+
 const char *bb_weather_source_wind_file(const bb_weather_source *source) {
     return source->wind_file;
 }
@@ -212,5 +216,6 @@ void bb_weather_source_free(bb_weather_source *source) {
     g_array_unref(source->grids);
     g_free(source->start_excess);
     g_free(source->wind_file);
+    g_free(source->station_file);
     g_free(source);
 }

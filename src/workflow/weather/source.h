@@ -18,8 +18,9 @@ struct bb_weather_source {
     double lon_deg, lat_deg, true_north_deg;
 
     bb_weather_record record;
-    char *wind_file;  // as given, or as found
-    double start_s;   // --start, or the record's first
+    char *wind_file;     // as given, or as found
+    char *station_file;  // the one that was chosen from a list, or NULL
+    double start_s;      // --start, or the record's first
     bb_daily_period burn_period;
     bb_fuel_moisture moisture;  // at the start, of fuels that have none of their own
     bb_moisture *start_excess;  // by fuel number, or NULL

@@ -22,6 +22,9 @@ bb_status bb_weather_source_read(const bb_weather_def *def, const bb_weather_sit
                                  bb_weather_source **read, bb_error *err);
 void bb_weather_source_free(bb_weather_source *source);
 
+// The file that the record came from, which of a list of stations is the nearest one's; NULL for none.
+const char *bb_weather_source_record_file(const bb_weather_source *source);
+
 // The .wnd that was read with a .wtr; NULL for none.
 const char *bb_weather_source_wind_file(const bb_weather_source *source);
 
