@@ -229,9 +229,7 @@ static bb_status explain_empty_plan(const bb_plan_search *search, bb_error *err)
     return bb_fail(
         err, BB_BAD_INPUT,
         "no line of at most %.0f m %s across the paths of these fires%s; give a larger limit%s%s%s, a "
-        "smaller --width or a "
-        "larger "
-        "--max-slope",
+        "smaller --width or a larger --max-slope",
         search->limit / search->price_per_m, search->has_open_ends ? "can be built" : "joins two anchors",
         bb_aim_of(search) == BB_AREA ? "" : " to what they harm, if they harm anything",
         search->has_open_ends ? "" : ", --anchors none", search->def->exclude ? ", less to --exclude" : "",
