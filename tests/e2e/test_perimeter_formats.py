@@ -41,7 +41,8 @@ def check_copies(out, copies):
     for original, (geometry, fields) in zip(originals, copies, strict=True):
         assert geometry.IsValid()
         assert geometry.SymDifference(original.geometry()).Area() < 1e-4 * geometry.Area()
-        assert list(fields) == ["minutes", "area_ha", "plan", "start_time", "end_time"]
+        assert list(fields) == ["minutes", "area_ha", "plan", "start_time", "end_time", "fire_id"]
+        assert fields["fire_id"] == original["fire_id"]
         assert float(fields["area_ha"]) == pytest.approx(geometry.Area() / 1e4, rel=1e-4)
         assert fields["plan"] == PLAN and float(fields["minutes"]) == original["minutes"]
         assert datetime.fromisoformat(fields["start_time"]) == START + timedelta(minutes=original["minutes"])

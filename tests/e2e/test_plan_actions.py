@@ -22,7 +22,8 @@ def test_several_actions_and_their_values_are_read_and_listed(backburn, project,
     drawn = polygon(
         action=action, to_cover_pct="35 %", Prune_Height_M="2,5", fuel_model="tl1", to_stems_ha=200
     )
-    assert backburn.json("plan", project, "a", export(draw(drawn), name))["warnings"] == []
+    warnings = backburn.json("plan", project, "a", export(draw(drawn), name))["warnings"]
+    assert ["cut before its unit" in warning for warning in warnings] == [True] * (name == "a.shp")
     (stored,) = features(project, "treatments")
     fields = ["action", "to_cover_pct", "to_stems_ha", "prune_height_m", "fuel_model"]
     assert [stored[field] for field in fields] == ["thin+prune+fuel", 35, 200, 2.5, 181]
