@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from import_files import UTM, Layer, move, query, write
 from osgeo import gdal
-from run_site import FOREST, GRASS, Site, words_of
+from run_site import FOREST, GRASS, Site
 
 # A child of pytest itself would start with pytest's peak.
 PEAK = """import resource, subprocess, sys

@@ -23,16 +23,19 @@ void bb_run_caveat(bb_run_state *run, const char *format, ...) {
 
 static bb_burn_totals add_up(const bb_burn *burn, size_t tree_count) {
     bb_burn_totals totals = {0};
+    size_t cells_of_type[G_N_ELEMENTS(totals.by_fire_type_ha)] = {0};
     const double cell_ha = burn->grid.cell_m * burn->grid.cell_m / 1e4;
     for (size_t cell = 0; cell < bb_grid_cells(burn->grid); cell++) {
         if (!isfinite(burn->arrival_s[cell])) continue;
         totals.burned_cells++;
-        totals.by_fire_type_ha[burn->fire_type[cell]] += cell_ha;
+        cells_of_type[burn->fire_type[cell]]++;
         totals.max_flame_length_m = fmax(totals.max_flame_length_m, burn->flame_length_m[cell]);
         totals.max_intensity_kw_m = fmax(totals.max_intensity_kw_m, burn->intensity_kw_m[cell]);
         totals.max_spread_m_s = fmax(totals.max_spread_m_s, burn->spread_m_s[cell]);
     }
     totals.burned_ha = (double)totals.burned_cells * cell_ha;
+    for (size_t type = 0; type < G_N_ELEMENTS(cells_of_type); type++)
+        totals.by_fire_type_ha[type] = (double)cells_of_type[type] * cell_ha;
     for (size_t tree = 0; burn->tree_fates && tree < tree_count; tree++) {
         totals.trees_reached += isfinite(burn->tree_fates[tree].reached_s) != 0;
         totals.trees_crowned += burn->tree_fates[tree].crown_burned_frac >= CROWNED_FRAC;
