@@ -1,6 +1,7 @@
 // The `rerun` command: a recorded run's fire again, from the project alone.
 #include "backburn/internal/fail.h"
 #include "src/workflow/common/plain_locale.h"
+#include "src/workflow/common/report.h"
 #include "src/workflow/run/recorded_settings.h"
 #include "src/workflow/run/state.h"
 
@@ -30,6 +31,33 @@ static bb_status unpack(const bb_run_file *file, const bb_earlier_run *earlier, 
                ? BB_OK
                : bb_fail(err, BB_IO_ERROR, "%s; make room in %s, or set TMPDIR", fault->message,
                          g_get_tmp_dir());
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a report is a few levels deep
+static void drop_words(json_t *value, const char *words) {
+    if (json_is_string(value)) {
+        g_autoptr(GString) text = g_string_new(json_string_value(value));
+        if (g_string_replace(text, words, "", 0)) json_string_set(value, text->str);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) drop_words(json_array_get(value, i), words);
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        drop_words(json_object_iter_value(at), words);
+}
+
+void bb_run_report_earlier(bb_run_state *run) {
+    const bb_earlier_run *earlier = run->earlier;
+    drop_words(run->report, earlier->folder);
+    json_object_set_new(run->report, "rerun_of",
+                        json_pack("{si so so}", "run_id", earlier->id, "plan",
+                                  bb_json_text(earlier->plan ? earlier->plan : BB_BASELINE), "burned_ha",
+                                  bb_json_number(earlier->burned_ha, 4)));
+    if (g_strcmp0(earlier->plan, run->def->plan) != 0 ||
+        fabs(bb_number_in(run->report, "burned_ha") - earlier->burned_ha) < 1e-5)
+        return;
+    bb_run_caveat(run,
+                  "Run %d burned %.10g ha with the same settings: the project, the plan, a file that it did "
+                  "not keep or backburn itself has changed since.",
+                  earlier->id, earlier->burned_ha);
 }
 
 static bb_status burn_again(const bb_rerun_def *asked, const bb_db_run_inputs *inputs, const char *folder,

@@ -124,6 +124,8 @@ void bb_run_report_settings(bb_run_state *run);
 // kept_files.c
 // Once they have been read: takes copies of the files that the settings name, for the record.
 void bb_run_keep_files(bb_run_state *run);
+
+// rerun.c
 // Says whether the fire came out as the earlier one did, and names its files without their folder.
 void bb_run_report_earlier(bb_run_state *run);
 
